@@ -1,0 +1,11 @@
+package org.odpskit.core.console;
+
+/** Where goals speak to the user. Messages may span lines. */
+public interface Console {
+    void info(String message);
+
+    void warn(String message);
+
+    /** Says how long work goes. Call it freely: a terminal redraws one line, and a log gets one now and then. */
+    void progress(String status);
+}

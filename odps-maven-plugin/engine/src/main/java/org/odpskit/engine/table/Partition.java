@@ -1,0 +1,63 @@
+package org.odpskit.engine.table;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+
+/** Values of partition columns, in order. Each pair is safe as a folder name; in SQL a value still needs quoting. */
+public record Partition(Map<String, String> values) {
+    private static final Pattern VALUE = Pattern.compile("[^/\\\\\\p{Cntrl}]{1,255}");
+
+    public static final Partition NONE = new Partition(Map.of());
+
+    public Partition {
+        Map<String, String> checked = new LinkedHashMap<>();
+        values.forEach((column, value) -> {
+            if (!VALUE.matcher(value).matches()) {
+                throw new UserException(
+                        Wording.quote(value) + " is not a valid value for partition column " + column + ".",
+                        "Use 1 to 255 characters, without slashes or control characters.");
+            }
+            checked.put(TableName.identifier(column, "partition column"), value);
+        });
+        values = Collections.unmodifiableMap(checked);
+    }
+
+    /** Reads {@code dt=1/hh=2}, or the same with commas and quoted values. */
+    public static Partition parse(String text) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (String pair :
+                Splitter.onPattern("/|,(?=\\s*\\w+\\s*=)").omitEmptyStrings().split(text)) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length != 2 || values.put(parts[0].strip(), unquote(parts[1].strip())) != null) {
+                throw new UserException(
+                        Wording.quote(text) + " is not a partition.", "Write it as dt=20170601, or dt=20170601/hh=02.");
+            }
+        }
+        return new Partition(values);
+    }
+
+    private static String unquote(String value) {
+        return value.replaceFirst("^(['\"])(.*)\\1$", "$2");
+    }
+
+    public boolean isEmpty() {
+        return values.isEmpty();
+    }
+
+    /** Whether {@code other} has every value named here: dt=1 covers dt=1/hh=2, and {@link #NONE} covers all. */
+    public boolean covers(Partition other) {
+        return other.values.entrySet().containsAll(values.entrySet());
+    }
+
+    @Override
+    public String toString() {
+        return values.entrySet().stream().map(Object::toString).collect(joining("/"));
+    }
+}

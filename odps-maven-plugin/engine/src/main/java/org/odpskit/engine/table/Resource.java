@@ -1,0 +1,42 @@
+package org.odpskit.engine.table;
+
+import java.nio.file.Path;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+
+/** Something that tasks read by name. */
+public sealed interface Resource {
+    String name();
+
+    /** Refuses a name that is unsafe in a path, in a header or in the SDK's comma-separated lists. */
+    static String checkName(String name) {
+        if (!name.matches("\\w[\\w.-]{0,254}")) {
+            throw new UserException(
+                    Wording.quote(name) + " is not a valid resource name.",
+                    "Use ASCII letters, digits, _, . and -, starting with a letter or digit.");
+        }
+        return name;
+    }
+
+    /** A file, which is a jar or an archive if its name says so. */
+    record OfFile(String name, Path file) implements Resource {
+        public OfFile {
+            checkName(name);
+        }
+
+        public boolean isJar() {
+            return name.endsWith(".jar");
+        }
+
+        public boolean isArchive() {
+            return name.matches(".*\\.(zip|tar|tgz|tar\\.gz)");
+        }
+    }
+
+    /** A table or partition, read whole. */
+    record OfTable(String name, TableRef table) implements Resource {
+        public OfTable {
+            checkName(name);
+        }
+    }
+}

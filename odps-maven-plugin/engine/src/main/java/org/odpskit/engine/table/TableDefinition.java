@@ -1,0 +1,75 @@
+package org.odpskit.engine.table;
+
+import static java.util.stream.Collectors.joining;
+
+import com.aliyun.odps.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+
+/** A table's name and columns. Rows hold {@code columns} only: partition values belong to the partition. */
+public record TableDefinition(TableName name, List<Column> columns, List<Column> partitionColumns) {
+    public TableDefinition {
+        columns = List.copyOf(columns);
+        partitionColumns = List.copyOf(partitionColumns);
+    }
+
+    /** As in "uid STRING, cnt BIGINT". */
+    public static String describe(List<Column> columns) {
+        return columns.stream()
+                .map(column -> column.getName() + " " + column.getTypeInfo().getTypeName())
+                .collect(joining(", "));
+    }
+
+    public static List<String> names(List<Column> columns) {
+        return columns.stream().map(Column::getName).toList();
+    }
+
+    /** As in "(shop STRING) PARTITIONED BY (dt STRING)". */
+    public String describeColumns() {
+        return "(" + describe(columns) + ")"
+                + (partitionColumns.isEmpty() ? "" : " PARTITIONED BY (" + describe(partitionColumns) + ")");
+    }
+
+    public boolean hasSameColumnsAs(TableDefinition other) {
+        return describeColumns().equalsIgnoreCase(other.describeColumns());
+    }
+
+    /** Checks a partition for reading, where columns may be left out, and puts it in this table's order. */
+    public Partition filter(Partition partition) {
+        Map<String, String> unknown = new LinkedHashMap<>(partition.values());
+        Map<String, String> ordered = new LinkedHashMap<>();
+        for (String column : names(partitionColumns)) {
+            String value = unknown.remove(column.toLowerCase(Locale.ROOT));
+            if (value != null) {
+                ordered.put(column, value);
+            }
+        }
+        if (!unknown.isEmpty()) {
+            String column = unknown.keySet().iterator().next();
+            throw new UserException(
+                    "Table " + name + " has no partition column " + column + ".",
+                    partitionColumns.isEmpty()
+                            ? "It is not partitioned, so name the table alone."
+                            : Wording.alternatives(column, names(partitionColumns), "partition columns"));
+        }
+        return new Partition(ordered);
+    }
+
+    /** Checks a partition for writing, where every partition column needs a value. */
+    public Partition destination(Partition partition) {
+        Partition ordered = filter(partition);
+        if (ordered.values().size() < partitionColumns.size()) {
+            String pattern = partitionColumns.stream()
+                    .map(column -> "/" + column.getName() + "=VALUE")
+                    .collect(joining());
+            throw new UserException(
+                    "Table " + name + " is partitioned, and rows go to one whole partition.",
+                    "Name it as " + name.name() + pattern + ".");
+        }
+        return ordered;
+    }
+}

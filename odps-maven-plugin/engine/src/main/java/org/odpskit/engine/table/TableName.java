@@ -1,0 +1,43 @@
+package org.odpskit.engine.table;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+
+/** A table's full name, in lower case because MaxCompute ignores case. It is safe in a path and in SQL. */
+public record TableName(String project, String name) {
+    private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,127}");
+
+    public TableName {
+        project = identifier(project, "project");
+        name = identifier(name, "table");
+    }
+
+    /** Reads {@code [project.]table}. */
+    public static TableName parse(String text, String defaultProject) {
+        int dot = text.indexOf('.');
+        return dot < 0
+                ? new TableName(defaultProject, text)
+                : new TableName(text.substring(0, dot), text.substring(dot + 1));
+    }
+
+    static String identifier(String text, String kind) {
+        if (!IDENTIFIER.matcher(text).matches()) {
+            throw new UserException(
+                    Wording.quote(text) + " is not a valid " + kind + " name.",
+                    "Use a letter, then letters, digits or _, and at most 128 characters.");
+        }
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    /** The name as a user of {@code currentProject} would write it. */
+    public String relativeTo(String currentProject) {
+        return project.equalsIgnoreCase(currentProject) ? name : toString();
+    }
+
+    @Override
+    public String toString() {
+        return project + "." + name;
+    }
+}
