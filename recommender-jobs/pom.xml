@@ -33,4 +33,40 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.odpskit</groupId>
+        <artifactId>odps-maven-plugin</artifactId>
+        <configuration>
+          <jobs>
+            <job>
+              <name>friend</name>
+              <description>Pairs of strangers, and how many friends they have in common</description>
+              <mainClass>org.odpskit.jobs.friend.CommonFriends</mainClass>
+            </job>
+            <job>
+              <name>friend-top</name>
+              <description>The people whom each user most likely knows</description>
+              <mainClass>org.odpskit.jobs.friend.TopFriends</mainClass>
+            </job>
+            <job>
+              <name>friend-evaluate</name>
+              <description>How well each friend score finds hidden ties</description>
+              <mainClass>org.odpskit.jobs.friend.FriendEvaluation</mainClass>
+            </job>
+            <job>
+              <name>keywords</name>
+              <description>How often each dictionary word occurs in each shop's text</description>
+              <mainClass>org.odpskit.jobs.keywords.ShopKeywords</mainClass>
+              <resources>
+                <resource>category_words.txt</resource>
+              </resources>
+            </job>
+          </jobs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
