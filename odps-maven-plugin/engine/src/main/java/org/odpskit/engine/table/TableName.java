@@ -22,7 +22,8 @@ public record TableName(String project, String name) {
                 : new TableName(text.substring(0, dot), text.substring(dot + 1));
     }
 
-    static String identifier(String text, String kind) {
+    /** Checks the name of a project, table or partition column, and puts it in lower case. */
+    public static String identifier(String text, String kind) {
         if (!IDENTIFIER.matcher(text).matches()) {
             throw new UserException(
                     Wording.quote(text) + " is not a valid " + kind + " name.",

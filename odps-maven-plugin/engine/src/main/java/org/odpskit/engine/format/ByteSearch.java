@@ -1,0 +1,44 @@
+package org.odpskit.engine.format;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Finds bytes eight at a time. Arrays need {@link #PADDING} spare bytes after their data. */
+final class ByteSearch {
+    static final int PADDING = Long.BYTES;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private ByteSearch() {}
+
+    /** The first comma or line break from {@code from} on. The caller makes sure that there is one. */
+    static int fieldEnd(byte[] bytes, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, at);
+            long found = matches(word, ',') | matches(word, '\n') | matches(word, '\r');
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >>> 3);
+            }
+        }
+    }
+
+    /** The first double quote from {@code from} on, or {@code to} if there is none before it. */
+    static int quote(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long found = matches((long) WORDS.get(bytes, at), '"');
+            if (found != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+            }
+        }
+        return to;
+    }
+
+    /** Zero if no byte of the word is {@code wanted}; otherwise its lowest set bit lies in the first that is. */
+    private static long matches(long word, char wanted) {
+        long difference = word ^ (ONES * wanted);
+        return (difference - ONES) & ~difference & HIGH_BITS;
+    }
+}

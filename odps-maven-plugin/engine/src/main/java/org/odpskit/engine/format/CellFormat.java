@@ -1,0 +1,124 @@
+package org.odpskit.engine.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.aliyun.odps.Column;
+import com.aliyun.odps.io.BooleanWritable;
+import com.aliyun.odps.io.BytesWritable;
+import com.aliyun.odps.io.CharWritable;
+import com.aliyun.odps.io.DateWritable;
+import com.aliyun.odps.io.DatetimeWritable;
+import com.aliyun.odps.io.Text;
+import com.aliyun.odps.io.TimestampWritable;
+import com.aliyun.odps.io.VarcharWritable;
+import com.aliyun.odps.io.Writable;
+import com.aliyun.odps.type.AbstractCharTypeInfo;
+import com.aliyun.odps.type.TypeInfo;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.table.Limits;
+
+/** Turns the non-null values of one column type into text and back, without loss. */
+public final class CellFormat {
+    private final Class<? extends Writable> cellClass;
+    private final Function<String, ? extends Writable> parser;
+    private final Function<Writable, String> printer;
+
+    <T extends Writable> CellFormat(Class<T> cellClass, Function<String, T> parser, Function<T, String> printer) {
+        this.cellClass = cellClass;
+        this.parser = parser;
+        this.printer = cell -> printer.apply(cellClass.cast(cell));
+    }
+
+    /** @param zone the zone of dates and times that name none */
+    public static CellFormat of(TypeInfo type, ZoneId zone) {
+        TimeText time = new TimeText(zone);
+        return switch (type.getOdpsType()) {
+            case STRING -> new CellFormat(Text.class, text -> limited(new Text(text.getBytes(UTF_8))), Text::toString);
+            case CHAR -> new CellFormat(Text.class, t -> new CharWritable(fit(t, type)), c -> fit(c.toString(), type));
+            case VARCHAR ->
+                new CellFormat(Text.class, t -> new VarcharWritable(fit(t, type)), c -> fit(c.toString(), type));
+            case BINARY -> new CellFormat(BytesWritable.class, CellFormat::parseBinary, CellFormat::formatBinary);
+            case BOOLEAN -> new CellFormat(BooleanWritable.class, CellFormat::parseBoolean, Object::toString);
+            case BIGINT, INT, SMALLINT, TINYINT, DOUBLE, FLOAT, DECIMAL -> NumberFormats.of(type);
+            case DATETIME -> new CellFormat(DatetimeWritable.class, time::parseDatetime, time::formatDatetime);
+            case TIMESTAMP -> new CellFormat(TimestampWritable.class, time::parseTimestamp, time::formatTimestamp);
+            case DATE -> new CellFormat(DateWritable.class, time::parseDate, time::formatDate);
+            case ARRAY, MAP, STRUCT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH -> JsonFormats.of(type, zone);
+            default ->
+                throw new UserException(
+                        "MapReduce records cannot carry the type " + type.getTypeName() + ".",
+                        "Declare the column as STRING instead.");
+        };
+    }
+
+    public static List<CellFormat> of(List<Column> columns, ZoneId zone) {
+        return columns.stream().map(column -> of(column.getTypeInfo(), zone)).toList();
+    }
+
+    /** @throws CellException if the text is no value of this type */
+    public Writable parse(String text) {
+        return parser.apply(text);
+    }
+
+    /** @throws CellException if the cell is no value of this type */
+    public String format(Writable cell) {
+        if (!cellClass.isInstance(cell)) {
+            throw wrongClass(cellClass, cell);
+        }
+        return printer.apply(cell);
+    }
+
+    /** Records take any Writable unchecked, so a cell of another column type can get this far. */
+    public static CellException wrongClass(Class<? extends Writable> expected, Writable cell) {
+        return new CellException(
+                "a " + expected.getSimpleName() + ", not a " + cell.getClass().getSimpleName());
+    }
+
+    /** The text, unless it is longer than MaxCompute allows. */
+    public static Text limited(Text text) {
+        if (text.getLength() > Limits.STRING_BYTES) {
+            throw new CellException("at most 8 MB, MaxCompute's limit for a STRING value");
+        }
+        return text;
+    }
+
+    Class<? extends Writable> cellClass() {
+        return cellClass;
+    }
+
+    private static String fit(String text, TypeInfo type) {
+        int limit = ((AbstractCharTypeInfo) type).getLength();
+        if (text.codePointCount(0, text.length()) > limit) {
+            throw new CellException("at most " + Wording.count(limit, "character"));
+        }
+        return text;
+    }
+
+    private static BooleanWritable parseBoolean(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> new BooleanWritable(true);
+            case "false", "0" -> new BooleanWritable(false);
+            default -> throw new CellException("true, false, 1 or 0");
+        };
+    }
+
+    private static BytesWritable parseBinary(String text) {
+        try {
+            // The vendor's writer breaks long values into lines.
+            return new BytesWritable(Base64.getDecoder().decode(text.replaceAll("\\s", "")));
+        } catch (IllegalArgumentException e) {
+            throw new CellException("bytes in base64");
+        }
+    }
+
+    private static String formatBinary(BytesWritable cell) {
+        return Base64.getEncoder().encodeToString(Arrays.copyOf(cell.getBytes(), cell.getLength()));
+    }
+}

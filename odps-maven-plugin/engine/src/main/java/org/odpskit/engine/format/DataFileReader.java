@@ -1,0 +1,115 @@
+package org.odpskit.engine.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.aliyun.odps.Column;
+import com.aliyun.odps.OdpsType;
+import com.aliyun.odps.io.Text;
+import com.aliyun.odps.io.Writable;
+import com.google.common.base.Utf8;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.table.Limits;
+import org.odpskit.engine.table.RowReader;
+
+/** Reads rows from a range of a warehouse data file. Columns that are not selected are not parsed. */
+public final class DataFileReader implements RowReader {
+    private final CsvScanner scanner;
+    private final List<Column> columns;
+    private final int[] selected;
+    private final OdpsType[] types;
+    private final List<CellFormat> formats;
+    private final CommonCells common;
+
+    /** @param selected the positions of the wanted columns, in the order wanted */
+    public DataFileReader(FileRange range, List<Column> columns, int[] selected, ZoneId zone) {
+        this.scanner = new CsvScanner(range, columns.size());
+        this.columns = columns;
+        this.selected = selected;
+        this.types = columns.stream().map(DataFileReader::typeOf).toArray(OdpsType[]::new);
+        this.formats = CellFormat.of(columns, zone);
+        this.common = new CommonCells(zone);
+    }
+
+    private static OdpsType typeOf(Column column) {
+        return column.getTypeInfo().getOdpsType();
+    }
+
+    @Override
+    public @Nullable Writable @Nullable [] next() {
+        if (!scanner.advance()) {
+            return null;
+        }
+        @Nullable Writable[] row = new Writable[selected.length];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = cell(selected[i]);
+        }
+        return row;
+    }
+
+    private @Nullable Writable cell(int column) {
+        byte[] bytes = scanner.bytes();
+        int from = scanner.start(column);
+        int to = scanner.unescapedEnd(column);
+        if (to - from == 2 && bytes[from] == '\\' && bytes[from + 1] == 'N' && !scanner.isQuoted(column)) {
+            return null;
+        }
+        Writable cell = switch (types[column]) {
+            case BIGINT -> CommonCells.bigint(bytes, from, to);
+            case STRING -> text(bytes, from, to);
+            case DOUBLE -> CommonCells.real(bytes, from, to);
+            case DATETIME -> common.datetime(bytes, from, to);
+            default -> null;
+        };
+        return cell != null ? cell : parse(column, bytes, from, to);
+    }
+
+    private static @Nullable Text text(byte[] bytes, int from, int to) {
+        if (to - from > Limits.STRING_BYTES || !Utf8.isWellFormed(bytes, from, to - from)) {
+            return null;
+        }
+        Text text = new Text();
+        text.set(bytes, from, to - from);
+        return text;
+    }
+
+    private @Nullable Writable parse(int column, byte[] bytes, int from, int to) {
+        if (!Utf8.isWellFormed(bytes, from, to - from)) {
+            throw new UserException(
+                    location(column) + " holds bytes that are not UTF-8.",
+                    "Load the file with odps:import and name its encoding, as in -Dcharset=GBK.");
+        }
+        boolean mayBeEmpty = types[column] == OdpsType.CHAR || types[column] == OdpsType.VARCHAR;
+        if (from == to && !mayBeEmpty && !(types[column] == OdpsType.BINARY && scanner.isQuoted(column))) {
+            return null;
+        }
+        String text = new String(bytes, from, to - from, UTF_8);
+        try {
+            return formats.get(column).parse(text);
+        } catch (CellException e) {
+            throw new UserException(
+                    location(column) + " holds " + Wording.quote(text) + ", but needs " + e.getMessage() + ".",
+                    "Mend the value, or write \\N for null.");
+        }
+    }
+
+    private String location(int column) {
+        return location() + ", column " + columns.get(column).getName();
+    }
+
+    /** The file and line of the row last read. */
+    public String location() {
+        return scanner.location();
+    }
+
+    public long bytesRead() {
+        return scanner.bytesRead();
+    }
+
+    /** Leaves the channel open for the other ranges of the file. */
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,178 @@
+package org.odpskit.engine.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.aliyun.odps.OdpsType;
+import com.aliyun.odps.data.IntervalDayTime;
+import com.aliyun.odps.io.ArrayWritable;
+import com.aliyun.odps.io.IntervalDayTimeWritable;
+import com.aliyun.odps.io.IntervalYearMonthWritable;
+import com.aliyun.odps.io.MapWritable;
+import com.aliyun.odps.io.NullWritable;
+import com.aliyun.odps.io.StructWritable;
+import com.aliyun.odps.io.Writable;
+import com.aliyun.odps.type.ArrayTypeInfo;
+import com.aliyun.odps.type.MapTypeInfo;
+import com.aliyun.odps.type.StructTypeInfo;
+import com.aliyun.odps.type.TypeInfo;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.Wording;
+
+/** The column types that the vendor's warehouse keeps as JSON: arrays, maps, structs and intervals. */
+final class JsonFormats {
+    private JsonFormats() {}
+
+    static CellFormat of(TypeInfo type, ZoneId zone) {
+        if (type instanceof ArrayTypeInfo array) {
+            Element element = new Element(array.getElementTypeInfo(), zone);
+            return json(type, ArrayWritable.class, json -> readArray(json, element), cell -> write(cell, element));
+        }
+        if (type instanceof MapTypeInfo map) {
+            CellFormat key = CellFormat.of(map.getKeyTypeInfo(), zone);
+            Element value = new Element(map.getValueTypeInfo(), zone);
+            return json(type, MapWritable.class, json -> readMap(json, key, value), cell -> write(cell, key, value));
+        }
+        if (type instanceof StructTypeInfo struct) {
+            Map<String, Element> fields = new LinkedHashMap<>();
+            for (int i = 0; i < struct.getFieldCount(); i++) {
+                fields.put(
+                        struct.getFieldNames().get(i),
+                        new Element(struct.getFieldTypeInfos().get(i), zone));
+            }
+            return json(type, StructWritable.class, json -> readStruct(json, fields), cell -> write(cell, fields));
+        }
+        if (type.getOdpsType() == OdpsType.INTERVAL_DAY_TIME) {
+            return json(
+                    type,
+                    IntervalDayTimeWritable.class,
+                    json -> new IntervalDayTimeWritable(
+                            new IntervalDayTime(member(json, "totalSeconds"), (int) member(json, "nanos"))),
+                    cell -> pair("totalSeconds", cell.getTotalSeconds(), "nanos", cell.getNanos()));
+        }
+        return json(
+                type,
+                IntervalYearMonthWritable.class,
+                json -> new IntervalYearMonthWritable((int) (member(json, "years") * 12 + member(json, "months"))),
+                cell -> pair("years", cell.getTotalMonths() / 12, "months", cell.getTotalMonths() % 12));
+    }
+
+    private static <T extends Writable> CellFormat json(
+            TypeInfo type, Class<T> cellClass, Function<JsonElement, T> reader, Function<T, JsonElement> writer) {
+        Function<String, T> parser = text -> {
+            try {
+                return reader.apply(JsonParser.parseString(text));
+            } catch (JsonParseException
+                    | IllegalStateException
+                    | UnsupportedOperationException
+                    | NumberFormatException e) {
+                throw new CellException("JSON for " + type.getTypeName());
+            }
+        };
+        return new CellFormat(cellClass, parser, cell -> writer.apply(cell).toString());
+    }
+
+    private static ArrayWritable readArray(JsonElement json, Element element) {
+        Writable[] values =
+                json.getAsJsonArray().asList().stream().map(element::read).toArray(Writable[]::new);
+        return new ArrayWritable(element.format.cellClass(), values);
+    }
+
+    private static MapWritable readMap(JsonElement json, CellFormat key, Element value) {
+        MapWritable map = new MapWritable();
+        json.getAsJsonObject().asMap().forEach((name, member) -> map.put(key.parse(name), value.read(member)));
+        return map;
+    }
+
+    private static StructWritable readStruct(JsonElement json, Map<String, Element> fields) {
+        JsonObject object = json.getAsJsonObject();
+        if (!fields.keySet().containsAll(object.keySet())) {
+            throw new CellException("a JSON object with the fields " + String.join(", ", fields.keySet()));
+        }
+        List<@Nullable Writable> values = new ArrayList<>();
+        fields.forEach((name, field) -> values.add(field.read(object.get(name))));
+        return new StructWritable(values);
+    }
+
+    private static JsonElement write(ArrayWritable cell, Element element) {
+        JsonArray array = new JsonArray();
+        Arrays.stream(cell.get()).forEach(value -> array.add(element.write(value)));
+        return array;
+    }
+
+    private static JsonElement write(MapWritable cell, CellFormat key, Element value) {
+        Map<String, JsonElement> sorted = new TreeMap<>();
+        cell.forEach((name, member) ->
+                sorted.put(key.format(requireNonNullElse(name, NullWritable.get())), value.write(member)));
+        JsonObject object = new JsonObject();
+        sorted.forEach(object::add);
+        return object;
+    }
+
+    private static JsonElement write(StructWritable cell, Map<String, Element> fields) {
+        if (cell.get().size() != fields.size()) {
+            throw new CellException("a struct of " + Wording.count(fields.size(), "field"));
+        }
+        Iterator<Writable> values = cell.get().iterator();
+        JsonObject object = new JsonObject();
+        fields.forEach((name, field) -> object.add(name, field.write(values.next())));
+        return object;
+    }
+
+    private static long member(JsonElement json, String name) {
+        return requireNonNullElse(json.getAsJsonObject().get(name), JsonNull.INSTANCE)
+                .getAsLong();
+    }
+
+    private static JsonElement pair(String first, long firstValue, String second, long secondValue) {
+        JsonObject object = new JsonObject();
+        object.addProperty(first, firstValue);
+        object.addProperty(second, secondValue);
+        return object;
+    }
+
+    /** A value inside a JSON cell: a JSON string, unless its text is JSON already. */
+    private static final class Element {
+        private final CellFormat format;
+        private final boolean textual;
+
+        Element(TypeInfo type, ZoneId zone) {
+            format = CellFormat.of(type, zone);
+            textual = switch (type.getOdpsType()) {
+                case STRING, CHAR, VARCHAR, BINARY, DATETIME, TIMESTAMP, DATE -> true;
+                default -> false;
+            };
+        }
+
+        @Nullable
+        Writable read(@Nullable JsonElement json) {
+            if (json == null || json.isJsonNull()) {
+                return null;
+            }
+            return format.parse(json.isJsonPrimitive() ? json.getAsString() : json.toString());
+        }
+
+        JsonElement write(@Nullable Writable cell) {
+            if (cell == null || cell instanceof NullWritable) {
+                return JsonNull.INSTANCE;
+            }
+            String text = format.format(cell);
+            return textual ? new JsonPrimitive(text) : JsonParser.parseString(text);
+        }
+    }
+}

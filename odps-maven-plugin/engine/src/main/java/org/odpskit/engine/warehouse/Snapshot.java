@@ -1,0 +1,98 @@
+package org.odpskit.engine.warehouse;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.io.IOUtils;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.FileRange;
+import org.odpskit.engine.table.Partition;
+import org.odpskit.engine.table.RowReader;
+import org.odpskit.engine.table.TableDefinition;
+import org.odpskit.engine.table.TableRef;
+
+/**
+ * Tables as they stood at one moment. Their files are open, and an open file outlives its name, so later commits, the
+ * reader's own included, change nothing here.
+ */
+public final class Snapshot implements AutoCloseable {
+    private final Map<TableRef, List<TablePart>> parts = new HashMap<>();
+    private final Set<Path> strayFiles = new TreeSet<>();
+    private final List<FileChannel> channels = new ArrayList<>();
+    private final ZoneId zone;
+
+    Snapshot(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    void open(TableRef ref, TableDefinition table, Layout layout) throws IOException {
+        Partition wanted = table.filter(ref.partition());
+        List<Partition> existing = layout.partitions(table);
+        List<TablePart> covered = new ArrayList<>();
+        for (Partition partition : existing) {
+            if (wanted.covers(partition)) {
+                TableRef part = new TableRef(table.name(), partition);
+                covered.add(openPart(table, part, layout.partitionFolder(part)));
+            }
+        }
+        if (covered.isEmpty() && !wanted.isEmpty()) {
+            List<String> known = existing.stream().map(Partition::toString).toList();
+            throw new UserException(
+                    "Table " + table.name() + " has no partition " + wanted + ".",
+                    Wording.alternatives(wanted.toString(), known, "partitions") + " odps:import creates one.");
+        }
+        parts.put(ref, covered);
+    }
+
+    private TablePart openPart(TableDefinition table, TableRef ref, Path folder) throws IOException {
+        strayFiles.addAll(Layout.strayFiles(folder));
+        Map<Path, Origin> files = new LinkedHashMap<>();
+        for (Path file : Layout.dataFiles(folder)) {
+            files.put(file, Origin.of(file));
+        }
+        // A file put beside a sample by hand replaces it, as an import would.
+        if (files.containsValue(Origin.USER)) {
+            files.values().removeIf(Origin.SAMPLE::equals);
+        }
+        List<FileRange> ranges = new ArrayList<>();
+        for (Path file : files.keySet()) {
+            FileChannel channel = FileChannel.open(file);
+            channels.add(channel);
+            ranges.add(new FileRange(file, channel, 0, channel.size()));
+        }
+        Origin origin = files.values().stream().min(Comparator.naturalOrder()).orElse(Origin.USER);
+        return new TablePart(table, ref, ranges, origin);
+    }
+
+    /** The partitions that one of the snapshot's references covers. */
+    public List<TablePart> parts(TableRef ref) {
+        return requireNonNull(parts.get(ref), ref::toString);
+    }
+
+    /** The rows of all those partitions. Closing the reader leaves the snapshot open. */
+    public RowReader read(TableRef ref) {
+        return TablePart.read(parts(ref), zone, () -> {});
+    }
+
+    /** Backups and dot-files that lie beside the data and are not read. */
+    public Set<Path> strayFiles() {
+        return strayFiles;
+    }
+
+    @Override
+    public void close() {
+        channels.forEach(IOUtils::closeQuietly);
+    }
+}

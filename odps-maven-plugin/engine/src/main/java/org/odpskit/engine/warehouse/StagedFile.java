@@ -1,0 +1,81 @@
+package org.odpskit.engine.warehouse;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.format.ByteSink;
+import org.odpskit.engine.format.RowPrinter;
+import org.odpskit.engine.table.TableRef;
+
+/** Rows on their way into a table: one file, written by one thread, unseen until its transaction commits. */
+public final class StagedFile implements AutoCloseable {
+    private static final int FLUSH_BYTES = 1 << 17;
+
+    private final Path path;
+    private final TableRef destination;
+    private final RowPrinter printer;
+    private final ByteSink pending = new ByteSink(256);
+    private @Nullable FileChannel channel;
+    private long rows;
+    private boolean finished;
+
+    StagedFile(Path path, TableRef destination, RowPrinter printer) {
+        this.path = path;
+        this.destination = destination;
+        this.printer = printer;
+    }
+
+    /** Writes the row whose cells start at {@code offset}. */
+    public void write(@Nullable Object[] cells, int offset) {
+        printer.print(cells, offset, pending);
+        rows++;
+        if (pending.size() >= FLUSH_BYTES) {
+            flush(false);
+        }
+    }
+
+    /** Puts everything on the disk, so that a commit never points at rows that a power cut could lose. */
+    public void finish() {
+        if (!finished) {
+            flush(true);
+            close();
+            finished = true;
+        }
+    }
+
+    private void flush(boolean durably) {
+        try {
+            if (channel == null) {
+                channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            }
+            pending.drainTo(channel);
+            if (durably && rows > 0) {
+                channel.force(false);
+            }
+        } catch (IOException e) {
+            throw UserException.cannot("write table " + destination, e);
+        }
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            throw UserException.cannot("write table " + destination, e);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package org.odpskit.engine.warehouse;
+
+import com.aliyun.odps.io.Writable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.table.Partition;
+import org.odpskit.engine.table.RowReader;
+import org.odpskit.engine.table.RowWriter;
+import org.odpskit.engine.table.TableDefinition;
+import org.odpskit.engine.table.TableName;
+import org.odpskit.engine.table.TableRef;
+import org.odpskit.engine.table.WriteMode;
+
+/** A folder of tables and resources. Any number of threads and processes may use it at once. */
+public final class Warehouse {
+    private final Path root;
+    private final ZoneId zone;
+    private final Layout layout;
+    private final WarehouseLock lock;
+
+    /** @param zone the zone in which dates and times are stored as text */
+    public Warehouse(Path root, ZoneId zone) {
+        this.root = root.toAbsolutePath().normalize();
+        this.zone = zone;
+        this.layout = new Layout(this.root);
+        this.lock = new WarehouseLock(this.root);
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    public ResourceShelf resources() {
+        return new ResourceShelf(this, layout, lock);
+    }
+
+    public List<TableName> tables() {
+        return lock.hold("list the tables in " + root, layout::tables);
+    }
+
+    public Optional<TableDefinition> find(TableName name) {
+        return lock.hold("read table " + name, () -> layout.definition(name));
+    }
+
+    /** The table, or a failure that names the nearest existing ones. */
+    public TableDefinition table(TableName name) {
+        return lock.hold("read table " + name, () -> existing(name));
+    }
+
+    private TableDefinition existing(TableName name) throws IOException {
+        Optional<TableDefinition> table = layout.definition(name);
+        if (table.isEmpty()) {
+            List<String> known = layout.tables().stream()
+                    .map(other -> other.relativeTo(name.project()))
+                    .toList();
+            throw new UserException(
+                    "There is no table " + name + " in the local warehouse.",
+                    Wording.alternatives(name.name(), known, "tables")
+                            + " New tables are declared in src/main/odps/tables.sql.");
+        }
+        return table.get();
+    }
+
+    /** Creates those of the tables that do not exist. */
+    public void create(TableDefinition... tables) {
+        try (Transaction transaction = begin()) {
+            Arrays.stream(tables).forEach(transaction::create);
+            transaction.commit();
+        }
+    }
+
+    /** Deletes the table with all its rows, if it exists. */
+    public void drop(TableName name) {
+        try (Transaction transaction = begin()) {
+            transaction.replace(() -> layout.tableFolder(name), null);
+        }
+    }
+
+    /** The partitions that exist, in order of their names; for a table without partition columns, just NONE. */
+    public List<Partition> partitions(TableName name) {
+        return lock.hold("read table " + name, () -> layout.partitions(existing(name)));
+    }
+
+    /** Where the data files that {@code ref} covers came from; empty if there are none. */
+    public Set<Origin> origins(TableRef ref) {
+        return lock.hold("read table " + ref, () -> {
+            Set<Origin> origins = new TreeSet<>();
+            for (Partition partition : layout.partitions(existing(ref.table()))) {
+                if (ref.partition().covers(partition)) {
+                    for (Path file : Layout.dataFiles(layout.partitionFolder(new TableRef(ref.table(), partition)))) {
+                        origins.add(Origin.of(file));
+                    }
+                }
+            }
+            return origins;
+        });
+    }
+
+    public Snapshot snapshot(Collection<TableRef> refs) {
+        Snapshot snapshot = new Snapshot(zone);
+        try {
+            return lock.hold("read the tables in " + root, () -> {
+                for (TableRef ref : new LinkedHashSet<>(refs)) {
+                    snapshot.open(ref, existing(ref.table()), layout);
+                }
+                return snapshot;
+            });
+        } catch (RuntimeException e) {
+            snapshot.close();
+            throw e;
+        }
+    }
+
+    /** The rows of every partition that {@code ref} covers, in stored order. */
+    public RowReader read(TableRef ref) {
+        Snapshot snapshot = snapshot(List.of(ref));
+        return TablePart.read(snapshot.parts(ref), zone, snapshot::close);
+    }
+
+    public Transaction begin() {
+        return new Transaction(root, zone, layout, lock);
+    }
+
+    /** Writes one table or partition. Rows of the user's replace all of the table's sample rows. */
+    public RowWriter write(TableRef ref, WriteMode mode, Origin origin) {
+        TableDefinition table = table(ref.table());
+        Partition partition = table.destination(ref.partition());
+        Transaction transaction = begin();
+        if (origin != Origin.SAMPLE) {
+            transaction.dropSamples(table.name());
+        }
+        StagedFile file = transaction.write(table, partition, mode, origin).newFile();
+        return new RowWriter() {
+            @Override
+            public void write(@Nullable Writable[] row) {
+                file.write(row, 0);
+            }
+
+            @Override
+            public void commit() {
+                transaction.commit();
+            }
+
+            @Override
+            public void close() {
+                transaction.close();
+            }
+        };
+    }
+}
