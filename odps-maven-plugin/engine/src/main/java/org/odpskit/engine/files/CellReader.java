@@ -1,0 +1,152 @@
+package org.odpskit.engine.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.aliyun.odps.Column;
+import com.aliyun.odps.OdpsType;
+import com.aliyun.odps.io.Writable;
+import com.google.common.base.CharMatcher;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.CellException;
+import org.odpskit.engine.format.CellFormat;
+import org.odpskit.engine.format.CommonCells;
+
+/** Turns the cells of one column into values. Its refusals leave the place in the file for the caller to add. */
+final class CellReader {
+    private static final CharMatcher SPACES = CharMatcher.whitespace();
+    private static final int LAST_YEAR = 9999;
+    private static final int HOUR_ONLY = "2014-12-06 02".length();
+
+    private final Column column;
+    private final OdpsType type;
+    private final Kind kind;
+    private final boolean holdsIds;
+    private final CellFormat format;
+    private final CommonCells common;
+    private final NumberSpelling numbers;
+    private final @Nullable DateSpelling dates;
+    private final ImportOptions options;
+
+    CellReader(Column column, ZoneId zone, ImportOptions options) {
+        this.column = column;
+        this.options = options;
+        type = column.getTypeInfo().getOdpsType();
+        kind = Kind.of(type);
+        holdsIds = column.getName().toLowerCase(Locale.ROOT).endsWith("id");
+        format = CellFormat.of(column.getTypeInfo(), zone);
+        common = new CommonCells(zone);
+        numbers = new NumberSpelling(options);
+        dates = options.datePattern() == null ? null : new DateSpelling(options.datePattern(), zone);
+    }
+
+    String columnName() {
+        return column.getName();
+    }
+
+    /** Whether spaces count, and the empty string is a value. */
+    boolean isText() {
+        return kind == Kind.TEXT;
+    }
+
+    boolean accepts(String cell) {
+        try {
+            read(cell, true);
+            return true;
+        } catch (UserException e) {
+            return false;
+        }
+    }
+
+    @Nullable
+    Writable read(String cell, boolean quoted) {
+        String text = options.spreadsheet() ? SpreadsheetGuard.remove(cell) : cell;
+        if (!isText()) {
+            text = SPACES.trimFrom(text);
+        }
+        if ((text.isEmpty() || text.equals(options.nullText())) && !(quoted && isText())) {
+            return null;
+        }
+        Writable plain = plain(text);
+        if (plain != null) {
+            return plain;
+        }
+        try {
+            return switch (kind) {
+                case TEXT -> format.parse(checked(text, quoted));
+                case WHOLE_NUMBER -> format.parse(numbers.whole(text));
+                case FRACTION -> format.parse(numbers.fraction(text));
+                case MOMENT -> moment(text);
+                case OTHER -> format.parse(text);
+            };
+        } catch (CellException e) {
+            throw refusal(text, Wording.quote(text) + " does not fit the column, which takes " + e.getMessage() + ".");
+        }
+    }
+
+    /** A short cut for the spellings of which large files consist; null for any other. */
+    private @Nullable Writable plain(String text) {
+        if (type == OdpsType.DATETIME && dates == null) {
+            byte[] bytes = (text.length() == HOUR_ONLY ? text + ":00:00" : text).getBytes(ISO_8859_1);
+            return common.datetime(bytes, 0, bytes.length);
+        }
+        if (type == OdpsType.DOUBLE && options.decimalMark() == null) {
+            byte[] bytes = text.getBytes(ISO_8859_1);
+            return CommonCells.real(bytes, 0, bytes.length);
+        }
+        return null;
+    }
+
+    private String checked(String text, boolean quoted) {
+        if (holdsIds && !quoted) {
+            numbers.checkId(text);
+        }
+        return text;
+    }
+
+    private Writable moment(String text) {
+        ZonedDateTime moment = dates == null ? null : dates.parse(text);
+        if (moment == null) {
+            return format.parse(text);
+        }
+        if (moment.getYear() > LAST_YEAR) {
+            throw new CellException("no year after " + LAST_YEAR);
+        }
+        return format.parse(moment.format(
+                type == OdpsType.DATE ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.ISO_OFFSET_DATE_TIME));
+    }
+
+    private UserException refusal(String text, String problem) {
+        if (text.matches("(?i)\\\\N|#?N/?A|null|none|nan|-")) {
+            String quotedForShell = text.matches("[\\w/-]+") ? text : "'" + text + "'";
+            return new UserException(
+                    problem, "If it stands for a missing value, add -DnullText=" + quotedForShell + ".");
+        }
+        return kind == Kind.MOMENT && !text.matches("\\d{4}[-/.]\\d\\d?[-/.]\\d.*")
+                ? DateSpelling.refusal(text, problem, dates != null)
+                : new UserException(problem, "Correct the cell, or leave it empty for null.");
+    }
+
+    enum Kind {
+        TEXT,
+        WHOLE_NUMBER,
+        FRACTION,
+        MOMENT,
+        OTHER;
+
+        static Kind of(OdpsType type) {
+            return switch (type) {
+                case STRING, VARCHAR, CHAR, BINARY -> TEXT;
+                case BIGINT, INT, SMALLINT, TINYINT -> WHOLE_NUMBER;
+                case DOUBLE, FLOAT, DECIMAL -> FRACTION;
+                case DATETIME, DATE, TIMESTAMP -> MOMENT;
+                default -> OTHER;
+            };
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package org.odpskit.engine.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+
+/** A plain or gzipped file's text, without a byte order mark and always ending in a line feed. */
+final class FileText extends Reader {
+    static final char BYTE_ORDER_MARK = '\uFEFF';
+    static final int BUFFER_BYTES = 1 << 16;
+
+    /**
+     * Stands in for bytes that the charset does not allow, so that they can be refused with their line and column,
+     * which a decoder's exception lacks. Half a surrogate pair cannot come from valid bytes.
+     */
+    private static final char UNDECODABLE = '\uDFFF';
+
+    private final FileChannel channel;
+    private final long size;
+    private final Reader decoded;
+    private boolean started;
+    private boolean lineOpen;
+    private boolean exhausted;
+
+    FileText(Path file, Charset charset) throws IOException {
+        channel = FileChannel.open(file);
+        try {
+            size = channel.size();
+            InputStream bytes = Channels.newInputStream(channel);
+            decoded = new InputStreamReader(
+                    isGzip(file) ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes,
+                    charset.newDecoder()
+                            .onMalformedInput(CodingErrorAction.REPLACE)
+                            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                            .replaceWith(String.valueOf(UNDECODABLE)));
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    static boolean isGzip(Path file) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    static boolean hasUndecodableBytes(String text) {
+        for (int at = text.indexOf(UNDECODABLE); at >= 0; at = text.indexOf(UNDECODABLE, at + 1)) {
+            if (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+        int count = decoded.read(buffer, offset, length);
+        if (count < 0 && lineOpen) {
+            buffer[offset] = '\n';
+            count = 1;
+        }
+        if (count > 0 && !started) {
+            started = true;
+            if (buffer[offset] == BYTE_ORDER_MARK) {
+                System.arraycopy(buffer, offset + 1, buffer, offset, --count);
+            }
+        }
+        if (count > 0) {
+            lineOpen = buffer[offset + count - 1] != '\n';
+        }
+        exhausted = count < 0;
+        return count;
+    }
+
+    /** Whether a read went past the last line feed, which no finished cell needs. */
+    boolean isExhausted() {
+        return exhausted;
+    }
+
+    double fractionRead() throws IOException {
+        return size == 0 ? 1 : Math.min(1, (double) channel.position() / size);
+    }
+
+    @Override
+    public void close() throws IOException {
+        decoded.close();
+    }
+}

@@ -1,0 +1,28 @@
+package org.odpskit.engine.files;
+
+import java.util.List;
+
+/**
+ * Where in a file a table's values stand.
+ *
+ * @param headerLine the header's line, or 0 without one
+ * @param positions for each of the table's columns, the position of its cell
+ * @param width how many cells a row has
+ * @param paddedWidth the same with the empty cells of a file whose lines all end in delimiters
+ * @param spaced whether a space follows every delimiter, and so belongs to it
+ * @param notes what the user should know about this reading of the file
+ */
+record Layout(
+        Delimiter delimiter,
+        int headerLine,
+        int[] positions,
+        int width,
+        int paddedWidth,
+        boolean spaced,
+        List<String> notes) {
+
+    /** Only the file's own habit excuses extra cells: otherwise a stray delimiter could shift a row unnoticed. */
+    boolean hasWidthOf(CsvRow row) {
+        return row.width() == width || (row.width() == paddedWidth && row.isBlankFrom(width));
+    }
+}

@@ -1,0 +1,21 @@
+package org.odpskit.engine.files;
+
+import java.util.regex.Pattern;
+
+/**
+ * Puts an apostrophe before what a spreadsheet would run as a formula or shorten as a number. Text that already looks
+ * guarded gets another one, so that guarding can be undone.
+ */
+final class SpreadsheetGuard {
+    private static final Pattern AT_RISK = Pattern.compile("'*(?:[\t\r\n]|\\h*[=+\\-@＝＋－＠]|[0-9]{16,}$)");
+
+    private SpreadsheetGuard() {}
+
+    static String add(String text) {
+        return AT_RISK.matcher(text).lookingAt() ? "'" + text : text;
+    }
+
+    static String remove(String text) {
+        return text.startsWith("'") && AT_RISK.matcher(text).lookingAt() ? text.substring(1) : text;
+    }
+}
