@@ -18,7 +18,9 @@ import org.odpskit.engine.error.Wording;
 
 /** Reports classes that the cluster's Java cannot load: once for the project, and once for each library. */
 final class JavaVersionCheck {
-    private static final int CLUSTER_JAVA = 8;
+    static final int CLUSTER_JAVA = 8;
+    static final String SET_RELEASE =
+            "Put <maven.compiler.release>8</maven.compiler.release> in the POM's <properties>, in place of any source and target.";
 
     private JavaVersionCheck() {}
 
@@ -44,8 +46,7 @@ final class JavaVersionCheck {
                 + ", but MaxCompute runs Java " + CLUSTER_JAVA + ": " + example.binaryName()
                 + (classes.size() > 1 ? " and " + Wording.number(classes.size() - 1L) + " more" : "") + ".";
         if (library == null) {
-            String nextStep = "Add <maven.compiler.release>8</maven.compiler.release> to the POM's <properties>.";
-            return new Finding(true, problem, List.of(), nextStep);
+            return new Finding(true, problem, List.of(), SET_RELEASE);
         }
         String nextStep = "Use a version of it that supports Java 8" + Advice.origin(library) + ".";
         return use == null

@@ -22,6 +22,7 @@ public final class JobCheck {
     public static List<Finding> run(JobJar jar, ClassIndex index) {
         List<TaskCode> tasks = TaskCode.allIn(jar, index);
         List<Finding> findings = new ArrayList<>(JavaVersionCheck.run(jar, index, tasks));
+        findings.addAll(NewerApiCheck.run(tasks));
         findings.addAll(uncreatableTasks(jar, index, tasks));
         findings.addAll(SandboxCheck.run(tasks, index));
         findings.addAll(LibraryCheck.missingClasses(tasks, index));

@@ -16,7 +16,6 @@ import java.util.Map;
 import org.odpskit.core.classes.Call;
 import org.odpskit.core.classes.ClassFile;
 import org.odpskit.core.classes.ClassIndex;
-import org.odpskit.core.classes.Method;
 import org.odpskit.core.packaging.JobJar;
 import org.odpskit.core.packaging.JobJar.Duplicates;
 import org.odpskit.core.project.Library;
@@ -78,16 +77,10 @@ final class LibraryCheck {
     static Collection<Finding> missingClasses(List<TaskCode> tasks, ClassIndex index) {
         Map<String, Finding> findings = new LinkedHashMap<>();
         for (TaskCode task : tasks) {
-            for (Method method : task.graph().methods()) {
-                if (task.foreignLibrary(method.owner()) != null) {
-                    continue;
-                }
-                for (Call call : task.graph().calls(method)) {
-                    if (isMissing(call.owner(), index)) {
-                        String itsPackage =
-                                call.owner().substring(0, call.owner().lastIndexOf('/') + 1);
-                        findings.computeIfAbsent(itsPackage, key -> missing(task, call));
-                    }
+            for (Call call : task.ownCalls()) {
+                if (isMissing(call.owner(), index)) {
+                    String itsPackage = call.owner().substring(0, call.owner().lastIndexOf('/') + 1);
+                    findings.computeIfAbsent(itsPackage, key -> missing(task, call));
                 }
             }
         }

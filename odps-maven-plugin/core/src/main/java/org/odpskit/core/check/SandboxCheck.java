@@ -43,16 +43,10 @@ final class SandboxCheck {
                 + rule.hazard().deed
                 + (library == null ? "" : " through " + library)
                 + ", which MaxCompute denies to tasks: "
-                + target(call);
+                + call.describe();
         String nextStep =
                 certain ? rule.hazard().nextStep : "If a task can get there: " + lowerFirst(rule.hazard().nextStep);
         findings.put(key, new Finding(certain, problem, task.stackOf(call), nextStep));
-    }
-
-    private static String target(Call call) {
-        String owner = call.owner().replace('/', '.');
-        String name = call.member().substring(0, call.member().indexOf('('));
-        return name.equals("<init>") ? "new " + owner : owner + "." + name;
     }
 
     private static String lowerFirst(String sentence) {

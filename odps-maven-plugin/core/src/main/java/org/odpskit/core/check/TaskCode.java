@@ -92,6 +92,17 @@ final class TaskCode {
         return library == null || library.equals(jar.libraryOf(task.name())) ? null : library;
     }
 
+    /** The calls in those reachable methods that belong to no foreign library. */
+    List<Call> ownCalls() {
+        List<Call> calls = new ArrayList<>();
+        for (Method method : graph.methods()) {
+            if (foreignLibrary(method.owner()) == null) {
+                calls.addAll(graph.calls(method));
+            }
+        }
+        return calls;
+    }
+
     /** Whether running the task on ordinary data makes this call. */
     boolean surelyMakes(Call call) {
         return sureRoutes().lead(call.caller()) && isSure(call);

@@ -111,6 +111,13 @@ public final class Call {
         return member;
     }
 
+    /** A method's name as a user would write it: {@code java.io.File.delete} or {@code new java.io.File}. */
+    public String describe() {
+        String type = owner.replace('/', '.');
+        String name = member.substring(0, member.indexOf('('));
+        return name.equals("<init>") ? "new " + type : type + "." + name;
+    }
+
     public boolean invokesMethod() {
         return kind == Kind.DIRECT || kind == Kind.VIRTUAL;
     }

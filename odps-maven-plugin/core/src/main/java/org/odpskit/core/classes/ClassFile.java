@@ -144,8 +144,8 @@ public final class ClassFile {
         return node;
     }
 
-    /** ASM refuses releases newer than itself, yet those are the very classes to report. */
-    private static ClassReader reader(byte[] content) {
+    /** Reads a class of any release, by overwriting its version: ASM refuses those newer than itself. */
+    public static ClassReader reader(byte[] content) {
         ByteBuffer.wrap(content).putShort(VERSION_OFFSET, (short) Opcodes.V17);
         return new ClassReader(content);
     }

@@ -67,6 +67,27 @@ class JobCheckTest {
     }
 
     @Test
+    void aMethodThatJava8LacksIsAnErrorInATask() throws IOException {
+        JobJar jar = new Workbench(root).sourceAndTarget8().jar("""
+                class A extends MapperBase {
+                    public void setup(TaskContext c) {
+                        new StringBuilder("a" + c).append(1).substring(new LinkedHashSet<>().stream().hashCode());
+                        "a".isBlank();
+                        java.nio.ByteBuffer.allocate(1).flip();
+                        HexFormat.of();
+                    }
+                    public static void main(String[] args) { List.of(); }
+                }""");
+
+        assertThat(check(jar))
+                .allMatch(Finding::isError)
+                .map(finding -> finding.problem().split(" ")[2] + ":"
+                        + finding.stack().get(0).getLineNumber())
+                .containsExactly(
+                        "java.lang.String.isBlank:4", "java.nio.ByteBuffer.flip:5", "java.util.HexFormat.of:6");
+    }
+
+    @Test
     void anotherVersionOfALibraryOfTheSdkIsAWarning() throws IOException {
         Path empty = root.resolve("empty");
         JobJar jar = new Workbench(root)

@@ -44,7 +44,7 @@ public final class Workbench {
 
     private final Path root;
     private final List<Library> libraries = new ArrayList<>();
-    private int release = 8;
+    private List<String> level = List.of("--release", "8");
 
     public Workbench(Path root) {
         this.root = root;
@@ -52,7 +52,13 @@ public final class Workbench {
 
     /** The Java release of what is compiled next. */
     public Workbench release(int release) {
-        this.release = release;
+        level = List.of("--release", "" + release);
+        return this;
+    }
+
+    /** Compiles as older POMs do: to Java 8's bytecode, but against this JDK's classes. */
+    public Workbench sourceAndTarget8() {
+        level = List.of("-source", "8", "-target", "8");
         return this;
     }
 
@@ -84,8 +90,9 @@ public final class Workbench {
         String classPath = Stream.concat(libraries.stream().map(Library::file), CLASS_PATH.stream())
                 .map(Path::toString)
                 .collect(joining(File.pathSeparator));
-        List<String> arguments = new ArrayList<>(List.of(
-                "-g", "-proc:none", "-nowarn", "--release", "" + release, "-cp", classPath, "-d", classes.toString()));
+        List<String> arguments =
+                new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-cp", classPath, "-d", classes.toString()));
+        arguments.addAll(level);
         for (String source : sources) {
             String name = FIRST_TYPE
                     .matcher(source)
