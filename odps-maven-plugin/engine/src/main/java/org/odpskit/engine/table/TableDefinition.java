@@ -7,11 +7,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
 
-/** A table's name and columns. Rows hold {@code columns} only: partition values belong to the partition. */
-public record TableDefinition(TableName name, List<Column> columns, List<Column> partitionColumns) {
+/**
+ * A table's name and columns. Rows hold {@code columns} only: partition values belong to the partition.
+ *
+ * @param statement the CREATE TABLE as the user wrote it, with what only MaxCompute heeds, such as LIFECYCLE
+ */
+public record TableDefinition(
+        TableName name,
+        List<Column> columns,
+        List<Column> partitionColumns,
+        @Nullable String statement) {
+    public TableDefinition(TableName name, List<Column> columns, List<Column> partitionColumns) {
+        this(name, columns, partitionColumns, null);
+    }
+
     public TableDefinition {
         columns = List.copyOf(columns);
         partitionColumns = List.copyOf(partitionColumns);

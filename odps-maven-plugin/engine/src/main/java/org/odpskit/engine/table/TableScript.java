@@ -5,7 +5,10 @@ import com.alibaba.druid.sql.SQLUtils;
 import com.alibaba.druid.sql.ast.SQLStatement;
 import com.alibaba.druid.sql.ast.statement.SQLColumnDefinition;
 import com.alibaba.druid.sql.ast.statement.SQLCreateTableStatement;
+import com.alibaba.druid.sql.parser.Lexer;
 import com.alibaba.druid.sql.parser.ParserException;
+import com.alibaba.druid.sql.parser.SQLParserUtils;
+import com.alibaba.druid.sql.parser.Token;
 import com.aliyun.odps.Column;
 import com.aliyun.odps.type.TypeInfo;
 import com.aliyun.odps.type.TypeInfoParser;
@@ -41,21 +44,48 @@ public final class TableScript {
     }
 
     public static List<TableDefinition> parse(String sql, String defaultProject) {
+        String script = sql.replaceFirst("^\uFEFF", "");
         List<SQLStatement> statements;
         try {
-            statements = SQLUtils.parseStatements(sql.replaceFirst("^\uFEFF", ""), DbType.odps);
+            statements = SQLUtils.parseStatements(script, DbType.odps);
         } catch (ParserException e) {
             throw new UserException(
                     "The SQL cannot be read: " + e.getMessage(), "Mend the statement at that place.", e);
         }
         Map<TableName, TableDefinition> tables = new LinkedHashMap<>();
-        for (SQLStatement statement : statements) {
-            TableDefinition table = definition(statement, defaultProject);
+        List<TableDefinition> declared = statements.stream()
+                .map(statement -> definition(statement, defaultProject))
+                .toList();
+        List<String> texts = texts(script);
+        if (texts.size() != declared.size()) {
+            throw new UserException("A statement lacks its closing semicolon.", "End each statement with one.");
+        }
+        for (TableDefinition parsed : declared) {
+            TableDefinition table = new TableDefinition(
+                    parsed.name(), parsed.columns(), parsed.partitionColumns(), texts.get(tables.size()));
             if (tables.put(table.name(), table) != null) {
                 throw new UserException("Table " + table.name() + " is declared twice.", "Remove one statement.");
             }
         }
         return List.copyOf(tables.values());
+    }
+
+    /** Each statement as written, from its first word. The parser's own printing would lose clauses it does not know. */
+    private static List<String> texts(String script) {
+        List<String> texts = new ArrayList<>();
+        Lexer lexer = SQLParserUtils.createLexer(script, DbType.odps);
+        int start = -1;
+        do {
+            lexer.nextToken();
+            boolean ends = lexer.token() == Token.SEMI || lexer.token() == Token.EOF;
+            if (ends && start >= 0) {
+                texts.add(script.substring(start, Math.min(lexer.pos(), script.length())));
+                start = -1;
+            } else if (start < 0 && lexer.token() == Token.CREATE) {
+                start = lexer.pos() - "CREATE".length();
+            }
+        } while (lexer.token() != Token.EOF);
+        return texts;
     }
 
     /** The table that one CREATE TABLE statement with a column list declares. */
