@@ -1,0 +1,64 @@
+package org.odpskit.it.cloud;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.odpskit.core.cloud.CloudTarget;
+import org.odpskit.core.cloud.service.Patience;
+import org.odpskit.core.cloud.service.Service;
+import org.odpskit.engine.table.Resource;
+import org.odpskit.engine.table.RowReader;
+import org.odpskit.engine.table.TableRef;
+import org.odpskit.it.standin.StandIn;
+
+/** A fresh stand-in for each test, and a client whose pauses are short. */
+abstract class AgainstStandIn {
+    static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
+    static final Patience BRIEF = new Patience(Duration.ofMillis(2), Duration.ofSeconds(20));
+
+    final StandIn standIn = new StandIn();
+    final Heard heard = new Heard();
+    final Service service = new Service(standIn.connection(), BRIEF, heard::warning);
+    final CloudTarget cloud = new CloudTarget(service, ZONE, heard::progress);
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void stopStandIn() {
+        standIn.close();
+    }
+
+    static TableRef table(String text) {
+        return TableRef.parse(text, StandIn.PROJECT);
+    }
+
+    static List<List<Object>> words(String... words) {
+        return Stream.of(words).map(List::<Object>of).toList();
+    }
+
+    static List<String> firstCells(RowReader reader) {
+        try (reader) {
+            return Stream.generate(reader::next)
+                    .takeWhile(Objects::nonNull)
+                    .map(row -> row[0].toString())
+                    .toList();
+        }
+    }
+
+    Resource.OfFile file(String name, String content) {
+        try {
+            return new Resource.OfFile(name, Files.writeString(folder.resolve(name), content));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package org.odpskit.it.cloud;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.odpskit.core.console.Console;
+import org.odpskit.engine.job.JobListener;
+import org.odpskit.engine.job.JobReport;
+
+/** Keeps what the user would be told. */
+final class Heard implements JobListener, Console {
+    final List<String> progress = new CopyOnWriteArrayList<>();
+    final List<String> notes = new CopyOnWriteArrayList<>();
+    final List<String> warnings = new CopyOnWriteArrayList<>();
+    final List<JobReport> reports = new CopyOnWriteArrayList<>();
+
+    @Override
+    public void progress(String status) {
+        progress.add(status);
+    }
+
+    @Override
+    public void note(String message) {
+        notes.add(message);
+    }
+
+    @Override
+    public void info(String message) {
+        notes.add(message);
+    }
+
+    @Override
+    public void warning(String message) {
+        warnings.add(message);
+    }
+
+    @Override
+    public void warn(String message) {
+        warnings.add(message);
+    }
+
+    @Override
+    public void finished(JobReport report) {
+        reports.add(report);
+    }
+}

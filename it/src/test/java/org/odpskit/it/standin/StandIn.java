@@ -1,0 +1,225 @@
+package org.odpskit.it.standin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.odpskit.it.standin.Reply.element;
+import static org.odpskit.it.standin.Reply.leaf;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.odpskit.core.cloud.connection.AccessKey;
+import org.odpskit.core.cloud.connection.Connection;
+import org.odpskit.engine.table.TableRef;
+import org.odpskit.engine.table.TableScript;
+
+/**
+ * Plays MaxCompute on 127.0.0.1 for the unmodified SDK. Its replies are ones that the SDK accepts; they were not
+ * recorded from the service. All of its state is guarded by its own monitor.
+ */
+public final class StandIn implements AutoCloseable {
+    public static final String PROJECT = "shop";
+    public static final String REGION = "cn-standin";
+    public static final String KEY_ID = "standin-key-id";
+    public static final String TEMPORARY_KEY_ID = "STS.standin-key-id";
+    public static final String SECRET = "standin-s3cr3t-f0r-tests";
+    public static final String TOKEN = "standin-t0ken-f0r-tests";
+    public static final int ALWAYS = Integer.MAX_VALUE;
+
+    static final String TUNNEL_PATH = "/tunnel";
+
+    static {
+        // Otherwise every small reply waits 40 ms for an acknowledgement.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
+    private final HttpServer server;
+    private final Tables tables = new Tables();
+    private final Resources resources = new Resources();
+    private final TunnelSessions tunnel = new TunnelSessions(tables);
+    private final Instances instances = new Instances(this::start);
+    private final List<Call> calls = new ArrayList<>();
+    private final List<Rule> rules = new ArrayList<>();
+    private final Queue<CompletableFuture<Outcome>> scripted = new ArrayDeque<>();
+
+    private record Rule(Pattern request, Mishap mishap, AtomicInteger timesLeft) {}
+
+    public StandIn() {
+        try {
+            server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        server.createContext("/api", this::handle);
+        server.createContext(TUNNEL_PATH, this::handle);
+        server.start();
+    }
+
+    public String address() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    /** Names this stand-in as the endpoint, the Tunnel endpoint and the Logview host. */
+    public Connection connection() {
+        AccessKey key = new AccessKey(KEY_ID, SECRET, null, "the test");
+        return new Connection(address() + "/api", PROJECT, address() + TUNNEL_PATH, null, address(), key, Map.of());
+    }
+
+    /** The same for Maven, without a key. Asked for its Logview host, the stand-in names itself. */
+    public List<String> properties() {
+        return List.of(
+                "-Dodps.endpoint=" + address() + "/api",
+                "-Dodps.tunnelEndpoint=" + address() + TUNNEL_PATH,
+                "-Dodps.project=" + PROJECT);
+    }
+
+    /** Lets the mishap befall the next requests in which the pattern is found; see {@link Call#toString}. */
+    public synchronized void inject(Mishap mishap, int times, String requestPattern) {
+        rules.add(new Rule(Pattern.compile(requestPattern), mishap, new AtomicInteger(times)));
+    }
+
+    /** The next instance does no work, and runs until the test completes what this returns or the client stops it. */
+    public synchronized CompletableFuture<Outcome> scriptNextInstance() {
+        CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+        scripted.add(outcome);
+        return outcome;
+    }
+
+    public synchronized void createTables(String sql) {
+        TableScript.parse(sql, PROJECT).forEach(tables::create);
+    }
+
+    /** Replaces a table or partition with rows of Tunnel's own types. */
+    public synchronized void putRows(String table, List<? extends List<?>> rows) {
+        TableRef ref = TableRef.parse(table, PROJECT);
+        StoredTable stored = tables.get(ref.table());
+        stored.write(ref.partition(), rows.stream().map(stored::record).toList(), true);
+    }
+
+    /** The rows in Tunnel's own types, with strings decoded. */
+    public synchronized List<List<Object>> rows(String table) {
+        TableRef ref = TableRef.parse(table, PROJECT);
+        return tables.get(ref.table()).rows(ref.partition()).stream()
+                .map(row -> Stream.of(row.toArray())
+                        .map(cell -> cell instanceof byte[] bytes ? new String(bytes, UTF_8) : cell)
+                        .toList())
+                .toList();
+    }
+
+    public synchronized void putResource(String name, String content) {
+        resources.put(name, new Resources.Stored("file", content.getBytes(UTF_8), ""));
+    }
+
+    public synchronized String resource(String name) {
+        return new String(resources.get(name).content(), UTF_8);
+    }
+
+    public synchronized List<String> resourceNames() {
+        return List.copyOf(resources.names());
+    }
+
+    /** Every request so far in which the pattern is found. */
+    public synchronized List<Call> calls(String requestPattern) {
+        Pattern pattern = Pattern.compile(requestPattern);
+        return calls.stream()
+                .filter(call -> pattern.matcher(call.toString()).find())
+                .toList();
+    }
+
+    /** The requests that may have changed the project. */
+    public List<String> writes() {
+        return calls("").stream().filter(Call::writes).map(Call::toString).toList();
+    }
+
+    public synchronized void forgetCalls() {
+        calls.clear();
+    }
+
+    public synchronized List<SubmittedTask> tasks() {
+        return instances.tasks();
+    }
+
+    /** "Running", "Success", "Failed" or "Cancelled" for each instance. */
+    public synchronized List<String> statuses() {
+        return instances.statuses();
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+
+    private CompletableFuture<Outcome> start(SubmittedTask task) {
+        if (!scripted.isEmpty()) {
+            return scripted.remove();
+        }
+        return CompletableFuture.completedFuture(Statements.run(task.query(), tables));
+    }
+
+    /** The server closes the connection when this throws. */
+    private synchronized void handle(HttpExchange exchange) throws IOException {
+        Call call = Call.of(exchange);
+        calls.add(call);
+        Mishap mishap = rules.stream()
+                .filter(rule -> rule.request().matcher(call.toString()).find())
+                .filter(rule -> rule.timesLeft().getAndDecrement() > 0)
+                .map(Rule::mishap)
+                .findFirst()
+                .orElse(null);
+        String requestId = "request" + calls.size();
+        Reply reply;
+        try {
+            Signatures.verify(call);
+            reply = answer(call, mishap);
+        } catch (Refusal refusal) {
+            reply = refusal.reply(call, requestId);
+        }
+        if (mishap == Mishap.REPLY_LOST) {
+            throw new IOException("reply lost");
+        }
+        reply.with("x-odps-request-id", requestId).headers().forEach(exchange.getResponseHeaders()::set);
+        exchange.sendResponseHeaders(reply.status(), reply.body().length == 0 ? -1 : reply.body().length);
+        exchange.getResponseBody().write(reply.body(), 0, reply.body().length / (mishap == Mishap.REPLY_CUT ? 2 : 1));
+        exchange.getResponseBody().flush();
+        if (mishap == Mishap.REPLY_CUT) {
+            throw new IOException("reply cut");
+        }
+        exchange.close();
+    }
+
+    private Reply answer(Call call, Mishap mishap) throws IOException {
+        if (mishap != null) {
+            mishap.strike();
+        }
+        if (call.toTunnel()) {
+            return tunnel.answer(call);
+        }
+        if (call.path().equals("/logview/host")) {
+            return Reply.text(address());
+        }
+        if (!call.part(0).equals(PROJECT) && !call.part(1).equals("tables")) {
+            throw Refusal.missing("ODPS-0420111: Project " + call.part(0));
+        }
+        return switch (call.part(1)) {
+            case "" ->
+                Reply.text(element("Project", leaf("Name", PROJECT), "<Properties/>"))
+                        .dated();
+            case "tables" -> tables.answer(call);
+            case "resources" -> resources.answer(call);
+            case "instances" -> instances.answer(call);
+            case "tunnel" -> Reply.text(address().replace("http://", "") + TUNNEL_PATH);
+            case "authorization" -> Reply.text(element("Authorization", leaf("Result", "logview-pass")));
+            default -> throw Refusal.missing(call.path());
+        };
+    }
+}
