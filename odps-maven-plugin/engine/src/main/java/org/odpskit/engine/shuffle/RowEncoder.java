@@ -1,0 +1,137 @@
+package org.odpskit.engine.shuffle;
+
+import com.aliyun.odps.io.BooleanWritable;
+import com.aliyun.odps.io.DatetimeWritable;
+import com.aliyun.odps.io.DoubleWritable;
+import com.aliyun.odps.io.LongWritable;
+import com.aliyun.odps.io.Text;
+import com.aliyun.odps.io.Writable;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.format.ByteSink;
+import org.odpskit.engine.format.CellException;
+import org.odpskit.engine.format.CellFormat;
+
+/**
+ * Serializes rows so that comparing bytes orders them as the cluster does. Null is the single byte 0, below all else.
+ *
+ * <ul>
+ *   <li>A whole number is a byte for its sign and size, then only its significant bytes, so that several short ids fit
+ *       one sort prefix.
+ *   <li>Key text has each byte raised by 2 and ends in 1. The three bytes that would overflow, which UTF-8 never uses,
+ *       take two bytes each.
+ * </ul>
+ */
+final class RowEncoder {
+    static final int NULL = 0;
+    static final int END_OF_TEXT = 1;
+    static final int TEXT_SHIFT = 2;
+    static final int ESCAPE = 0xFF;
+    static final int FIRST_ESCAPED = ESCAPE - TEXT_SHIFT;
+    /** The first byte of the number 0. Longer positive numbers count up from it, negative ones down from below it. */
+    static final int ZERO = 0x80;
+
+    private final ShuffleSpec spec;
+    private final Slot[] slots;
+    private final int sortSlots;
+
+    RowEncoder(ShuffleSpec spec) {
+        this.spec = spec;
+        this.slots = Slot.of(spec);
+        this.sortSlots = spec.sortColumns().size();
+    }
+
+    /** Appends the row whose cells start at {@code offset}, and returns the hash of its partition columns. */
+    int encode(@Nullable Object[] cells, int offset, ByteSink out) {
+        int record = out.size();
+        out.reserve(RecordBytes.HEADER);
+        out.resize(record + RecordBytes.HEADER);
+        int keyEnd = out.size();
+        int hash = 0;
+        for (int i = 0; i < slots.length; i++) {
+            Slot slot = slots[i];
+            int start = out.size();
+            encodeCell(slot, cells[offset + slot.position()], out);
+            byte[] bytes = out.array();
+            for (int at = start; slot.partitions() && at < out.size(); at++) {
+                hash = 31 * hash + bytes[at];
+            }
+            for (int at = start; slot.flip() != 0 && at < out.size(); at++) {
+                bytes[at] = (byte) ~bytes[at];
+            }
+            keyEnd = i < sortSlots ? out.size() : keyEnd;
+        }
+        byte[] bytes = out.reserve(RecordBytes.PADDING);
+        RecordBytes.putHeader(bytes, record, keyEnd - record - RecordBytes.HEADER, out.size() - record);
+        return hash;
+    }
+
+    private void encodeCell(Slot slot, @Nullable Object cell, ByteSink out) {
+        if (cell == null) {
+            out.put(NULL);
+            return;
+        }
+        try {
+            switch (slot.encoding()) {
+                case LONG -> putLong(((LongWritable) cell).get(), out);
+                case DATETIME -> putLong(((DatetimeWritable) cell).get(), out);
+                case BOOLEAN -> putLong(((BooleanWritable) cell).get() ? 1 : 0, out);
+                // Adding zero turns -0.0 into 0.0: reducers group the two, so they must sort and hash alike.
+                case KEY_DOUBLE -> putDouble(((DoubleWritable) cell).get() + 0.0, out);
+                case DOUBLE -> putDouble(((DoubleWritable) cell).get(), out);
+                case KEY_TEXT -> putKeyText(CellFormat.limited((Text) cell), out);
+                case TEXT -> putText(CellFormat.limited((Text) cell), out);
+                case FORMATTED -> putText(new Text(slot.format().format((Writable) cell)), out);
+            }
+        } catch (ClassCastException e) {
+            throw misfit(
+                    slot,
+                    "a " + slot.column().getTypeInfo().getTypeName() + ", not a "
+                            + cell.getClass().getSimpleName());
+        } catch (CellException e) {
+            throw misfit(slot, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private UserException misfit(Slot slot, String expected) {
+        return new UserException(
+                "Column " + slot.column().getName() + " needs " + expected + ".",
+                "Write records that match the declared " + spec.describe() + ".");
+    }
+
+    private static void putLong(long value, ByteSink out) {
+        int size = Long.BYTES - Long.numberOfLeadingZeros(value < 0 ? ~value : value) / Byte.SIZE;
+        byte[] bytes = out.reserve(1 + Long.BYTES);
+        bytes[out.size()] = (byte) (value < 0 ? ZERO - 1 - size : ZERO + size);
+        RecordBytes.putWord(bytes, out.size() + 1, value << (Long.SIZE - Byte.SIZE * size));
+        out.resize(out.size() + 1 + size);
+    }
+
+    private static void putDouble(double value, ByteSink out) {
+        long bits = Double.doubleToLongBits(value);
+        byte[] bytes = out.reserve(1 + Long.BYTES);
+        bytes[out.size()] = (byte) ZERO;
+        RecordBytes.putWord(bytes, out.size() + 1, bits < 0 ? ~bits : bits ^ Long.MIN_VALUE);
+        out.resize(out.size() + 1 + Long.BYTES);
+    }
+
+    private static void putKeyText(Text text, ByteSink out) {
+        byte[] source = text.getBytes();
+        byte[] bytes = out.reserve(2 * text.getLength() + 1);
+        int at = out.size();
+        for (int i = 0; i < text.getLength(); i++) {
+            int b = source[i] & 0xFF;
+            if (b >= FIRST_ESCAPED) {
+                bytes[at++] = (byte) ESCAPE;
+            }
+            bytes[at++] = (byte) (b >= FIRST_ESCAPED ? b : b + TEXT_SHIFT);
+        }
+        bytes[at++] = END_OF_TEXT;
+        out.resize(at);
+    }
+
+    private static void putText(Text text, ByteSink out) {
+        putLong(text.getLength(), out);
+        out.put(text.getBytes(), 0, text.getLength());
+    }
+}
