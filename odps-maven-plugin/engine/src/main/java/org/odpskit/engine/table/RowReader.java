@@ -1,6 +1,7 @@
 package org.odpskit.engine.table;
 
 import com.aliyun.odps.io.Writable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 
@@ -9,6 +10,12 @@ public interface RowReader extends AutoCloseable {
     /** The next row, which the caller may keep, or null after the last one. */
     @Nullable
     Writable @Nullable [] next();
+
+    default void forEach(Consumer<@Nullable Writable[]> action) {
+        for (@Nullable Writable[] row = next(); row != null; row = next()) {
+            action.accept(row);
+        }
+    }
 
     @Override
     void close();

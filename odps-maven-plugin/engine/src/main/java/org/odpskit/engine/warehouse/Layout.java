@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.odpskit.engine.table.Partition;
+import org.odpskit.engine.table.ProjectFiles;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
 import org.odpskit.engine.table.TableRef;
@@ -22,7 +23,7 @@ import org.odpskit.engine.table.TableRef;
 /** Where things lie in the vendor's layout. Callers hold the warehouse's lock. */
 final class Layout {
     private static final String TABLES = "__tables__";
-    private static final Pattern NOT_DATA = Pattern.compile("\\..*|.*(~|\\.bak|\\.swp|\\.tmp)");
+
     private static final Pattern NAME = Pattern.compile("[A-Za-z]\\w{0,127}");
 
     private final Path root;
@@ -96,16 +97,12 @@ final class Layout {
 
     /** Every file of the folder that holds rows, in stored order. */
     static List<Path> dataFiles(Path folder) throws IOException {
-        return files(folder)
-                .filter(file -> !NOT_DATA.matcher(name(file)).matches())
-                .toList();
+        return files(folder).filter(file -> !ProjectFiles.isStray(file)).toList();
     }
 
     /** What editors and file managers leave behind, which is neither read nor deleted. */
     static List<Path> strayFiles(Path folder) throws IOException {
-        return files(folder)
-                .filter(file -> NOT_DATA.matcher(name(file)).matches())
-                .toList();
+        return files(folder).filter(ProjectFiles::isStray).toList();
     }
 
     private static Stream<Path> files(Path folder) throws IOException {

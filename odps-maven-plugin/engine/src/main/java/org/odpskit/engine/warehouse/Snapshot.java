@@ -21,6 +21,7 @@ import org.odpskit.engine.format.FileRange;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.RowReader;
 import org.odpskit.engine.table.TableDefinition;
+import org.odpskit.engine.table.TableName;
 import org.odpskit.engine.table.TableRef;
 
 /**
@@ -29,6 +30,7 @@ import org.odpskit.engine.table.TableRef;
  */
 public final class Snapshot implements AutoCloseable {
     private final Map<TableRef, List<TablePart>> parts = new HashMap<>();
+    private final Map<TableName, TableDefinition> tables = new HashMap<>();
     private final Set<Path> strayFiles = new TreeSet<>();
     private final List<FileChannel> channels = new ArrayList<>();
     private final ZoneId zone;
@@ -54,6 +56,7 @@ public final class Snapshot implements AutoCloseable {
                     Wording.alternatives(wanted.toString(), known, "partitions") + " odps:import creates one.");
         }
         parts.put(ref, covered);
+        tables.put(table.name(), table);
     }
 
     private TablePart openPart(TableDefinition table, TableRef ref, Path folder) throws IOException {
@@ -79,6 +82,11 @@ public final class Snapshot implements AutoCloseable {
     /** The partitions that one of the snapshot's references covers. */
     public List<TablePart> parts(TableRef ref) {
         return requireNonNull(parts.get(ref), ref::toString);
+    }
+
+    /** Stands in for the partitions of a table that has none yet. */
+    public TablePart emptyPart(TableRef ref) {
+        return new TablePart(requireNonNull(tables.get(ref.table())), ref, List.of(), Origin.USER);
     }
 
     /** The rows of all those partitions. Closing the reader leaves the snapshot open. */

@@ -1,0 +1,122 @@
+package org.odpskit.engine.host;
+
+import static java.util.Objects.requireNonNull;
+
+import com.aliyun.odps.counter.Counters;
+import com.aliyun.odps.io.Writable;
+import com.aliyun.odps.mapred.Reducer;
+import com.aliyun.odps.mapred.bridge.LotMapperUDTF;
+import com.aliyun.odps.mapred.bridge.LotReducerUDTF;
+import com.aliyun.odps.mapred.bridge.LotTaskUDTF;
+import com.aliyun.odps.mapred.bridge.WritableRecord;
+import com.aliyun.odps.mapred.conf.BridgeJobConf;
+import com.aliyun.odps.udf.UDFException;
+import com.aliyun.odps.udf.UDTFPuller;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.shuffle.ShuffleSpec;
+import org.odpskit.engine.table.TableRef;
+
+/** One map or reduce task, run on the calling thread by the classes that run it on the cluster. */
+public final class HostedTask {
+    /** What all tasks of a job share. */
+    public record Job(
+            Map<String, String> conf, List<Path> classPath, ResourceSource resources, Consumer<String> warnings) {}
+
+    private final Job job;
+    private final int stage;
+    private final TaskEnvironment environment;
+    private @Nullable Writable @Nullable [] failedKey;
+
+    /** @param input the table or partition that a map task reads */
+    public HostedTask(Job job, int stage, int number, @Nullable TableRef input) {
+        this.job = job;
+        this.stage = stage;
+        this.environment = new TaskEnvironment(stageId(stage), number, input);
+    }
+
+    /** The cluster's name for a stage, from which its classes tell the pipeline's node. */
+    public static String stageId(int stage) {
+        return stage == 0 ? "M1" : "R" + (stage + 1) + "_" + stage;
+    }
+
+    /** Whatever the task's code throws comes out unchanged. */
+    public Counters run(Supplier<@Nullable Writable @Nullable []> input, RowRouter output)
+            throws IOException, UDFException {
+        Thread thread = Thread.currentThread();
+        ClassLoader previous = thread.getContextClassLoader();
+        try (JobClassLoader loader = new JobClassLoader(job.classPath());
+                TaskResources resources = new TaskResources(job.resources())) {
+            thread.setContextClassLoader(loader);
+            resources.attach();
+            // Tasks write to their conf, so each gets a copy.
+            BridgeJobConf conf = ClusterConf.copy(job.conf());
+            if (stage == 0) {
+                map(conf, input::get, output);
+            } else {
+                reduce(conf, input::get, output);
+            }
+            return environment.counters();
+        } finally {
+            thread.setContextClassLoader(previous);
+            Internals.forgetConstructors();
+        }
+    }
+
+    /** The key at which a reduce task failed. The row last pulled may already belong to the next group. */
+    public @Nullable Writable @Nullable [] failedKey() {
+        return failedKey;
+    }
+
+    private void map(BridgeJobConf conf, UDTFPuller input, RowRouter output) throws IOException, UDFException {
+        MapTask task = new MapTask(conf);
+        start(task, input, output);
+        ShuffleSpec spec = output.shuffleSpec();
+        if (spec != null && conf.getCombinerClass() != null) {
+            CombinerWatch.install(context(LotMapperUDTF.class, task), spec, job.warnings());
+        }
+        task.run();
+        // This is what flushes the combiner's last buffer.
+        task.close();
+    }
+
+    private void reduce(BridgeJobConf conf, UDTFPuller input, RowRouter output) throws IOException, UDFException {
+        ReduceTask task = new ReduceTask(conf);
+        start(task, input, output);
+        try {
+            task.run();
+        } finally {
+            Reducer.TaskContext context = (Reducer.TaskContext) context(LotReducerUDTF.class, task);
+            failedKey = ((WritableRecord) context.getCurrentKey()).toWritableArray();
+        }
+    }
+
+    private void start(LotTaskUDTF task, UDTFPuller input, RowRouter output) throws UDFException {
+        task.init(input);
+        task.setCollector(output);
+        task.setup(environment);
+    }
+
+    private static Object context(Class<?> owner, LotTaskUDTF task) {
+        return requireNonNull(Internals.get(Internals.field(owner, "ctx"), task));
+    }
+
+    // The base constructors insist on a jobconf.xml beside these classes, which is why the engine's jar has an empty
+    // one.
+    private static final class MapTask extends LotMapperUDTF {
+        MapTask(BridgeJobConf conf) {
+            this.conf = conf;
+        }
+    }
+
+    private static final class ReduceTask extends LotReducerUDTF {
+        ReduceTask(BridgeJobConf conf) {
+            this.conf = conf;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package org.odpskit.engine.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.function.Consumer;
+import org.odpskit.engine.host.BridgeNoise;
+
+/** A stand-in for standard output or error that hands over whole lines, less the SDK's own noise. */
+public final class LineStream extends OutputStream {
+    private final Consumer<String> lines;
+    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+
+    private LineStream(Consumer<String> lines) {
+        this.lines = lines;
+    }
+
+    /** Closing the stream hands over a last line that has no line break. */
+    public static PrintStream to(Consumer<String> lines) {
+        return new PrintStream(new LineStream(lines), false, UTF_8);
+    }
+
+    @Override
+    public void write(int b) {
+        if (b == '\n') {
+            endLine();
+        } else if (b != '\r') {
+            line.write(b);
+        }
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int length) {
+        for (int i = from; i < from + length; i++) {
+            write(bytes[i]);
+        }
+    }
+
+    private void endLine() {
+        String text = line.toString(UTF_8);
+        line.reset();
+        if (!BridgeNoise.matches(text)) {
+            lines.accept(text);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (line.size() > 0) {
+            endLine();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package org.odpskit.engine.job;
+
+import static java.util.Objects.requireNonNull;
+
+import com.aliyun.odps.counter.Counters;
+import com.aliyun.odps.io.Writable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.DataFileReader;
+import org.odpskit.engine.format.FileRange;
+import org.odpskit.engine.host.HostedTask;
+import org.odpskit.engine.host.RowRouter;
+import org.odpskit.engine.shuffle.Shuffle;
+import org.odpskit.engine.shuffle.ShuffleReader;
+import org.odpskit.engine.shuffle.ShuffleWriter;
+import org.odpskit.engine.table.TableDefinition;
+import org.odpskit.engine.warehouse.TablePart;
+
+/** One map or reduce task, between its input and its outputs. */
+final class Task {
+    private static final int ROWS_BETWEEN_CHECKS = 1024;
+
+    /** What a finished task leaves behind. */
+    record Result(Counters counters, long recordsIn, long recordsOut, Map<String, Long> largestGroups) {}
+
+    private final JobPlan plan;
+    private final int stage;
+    private final int number;
+    private final @Nullable Shuffle incoming;
+    private final @Nullable Shuffle outgoing;
+    private final List<RowRouter.Output> outputs = new ArrayList<>();
+
+    private volatile double progress;
+    private long rowsRead;
+    private @Nullable Writable @Nullable [] currentRow;
+
+    /** Tasks are made in order, and that is the order in which their output files are stored. */
+    Task(JobPlan plan, int stage, int number, @Nullable Shuffle incoming, @Nullable Shuffle outgoing) {
+        this.plan = plan;
+        this.stage = stage;
+        this.number = number;
+        this.incoming = incoming;
+        this.outgoing = outgoing;
+        if (outgoing == null || plan.stages().get(stage).innerOutput()) {
+            plan.outputs()
+                    .forEach((label, table) -> outputs.add(
+                            new RowRouter.Output(label, table.table().columns(), table.newFile())));
+        }
+    }
+
+    /** From 0 to 1. */
+    double progress() {
+        return progress;
+    }
+
+    Result run() {
+        return incoming == null ? map(plan.splits().get(number)) : reduce(incoming);
+    }
+
+    private Result map(JobPlan.Split split) {
+        TablePart part = split.part();
+        FileRange range = split.rows();
+        HostedTask task = new HostedTask(plan.job(), stage, number, part == null ? null : part.ref());
+        TableDefinition table = part == null ? null : part.table();
+        if (table == null || range == null) {
+            return run(task, () -> null, () -> 0, () -> "on an empty input", table);
+        }
+        List<String> names = TableDefinition.names(table.columns());
+        int[] selected = split.columns().stream()
+                .mapToInt(column -> names.indexOf(column.getName()))
+                .toArray();
+        DataFileReader reader = new DataFileReader(range, table.columns(), selected, plan.zone());
+        Supplier<String> position = () -> currentRow != null
+                ? "at " + reader.location() + ": " + TaskFailure.describe(currentRow, split.columns(), plan.zone())
+                : (rowsRead == 0 ? "before" : "after") + " reading " + Wording.count(rowsRead, "row") + " of "
+                        + range.path();
+        return run(task, reader::next, () -> reader.bytesRead() / (double) range.length(), position, table);
+    }
+
+    private Result reduce(Shuffle shuffle) {
+        HostedTask task = new HostedTask(plan.job(), stage, number, null);
+        double records = Math.max(1, shuffle.records(number));
+        Supplier<String> position = () -> rowsRead == 0 || task.failedKey() == null
+                ? "before its first key"
+                : "at the key "
+                        + TaskFailure.describe(
+                                requireNonNull(task.failedKey()), shuffle.spec().key(), plan.zone());
+        try (ShuffleReader reader = shuffle.read(number)) {
+            Result result = run(task, reader::next, () -> rowsRead / records, position, null);
+            return new Result(result.counters(), result.recordsIn(), result.recordsOut(), reader.largestGroups());
+        }
+    }
+
+    private Result run(
+            HostedTask task,
+            Supplier<@Nullable Writable @Nullable []> rows,
+            DoubleSupplier fractionRead,
+            Supplier<String> position,
+            @Nullable TableDefinition input) {
+        JobPlan.Stage planned = plan.stages().get(stage);
+        try (ShuffleWriter writer = outgoing == null ? null : outgoing.newWriter(number)) {
+            RowRouter.NextStage next = writer == null
+                    ? null
+                    : new RowRouter.NextStage(requireNonNull(planned.shuffle()), writer, planned.numbered());
+            RowRouter router = new RowRouter(next, outputs, planned.innerOutput());
+            Counters counters = task.run(() -> pull(rows, fractionRead), router);
+            if (writer != null) {
+                writer.flush();
+            }
+            outputs.forEach(output -> output.file().finish());
+            progress = 1;
+            return new Result(counters, rowsRead, router.rows(), Map.of());
+        } catch (Throwable e) {
+            String name =
+                    String.format(Locale.ROOT, "%s_%06d (%s)", HostedTask.stageId(stage), number, planned.taskClass());
+            throw TaskFailure.explain("Task " + name + " failed " + position.get(), e, input);
+        }
+    }
+
+    private @Nullable Writable @Nullable [] pull(
+            Supplier<@Nullable Writable @Nullable []> rows, DoubleSupplier fractionRead) {
+        if (rowsRead % ROWS_BETWEEN_CHECKS == 0) {
+            progress = fractionRead.getAsDouble();
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("Another task failed.");
+            }
+        }
+        // A row that cannot be read is not the fault of the one before it.
+        currentRow = null;
+        currentRow = rows.get();
+        rowsRead += currentRow == null ? 0 : 1;
+        return currentRow;
+    }
+}

@@ -1,0 +1,104 @@
+package org.odpskit.engine.job;
+
+import static java.util.stream.Collectors.joining;
+
+import com.aliyun.odps.Column;
+import com.aliyun.odps.io.Writable;
+import com.google.common.base.Throwables;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.RowText;
+import org.odpskit.engine.host.JobClassLoader;
+import org.odpskit.engine.table.Limits;
+import org.odpskit.engine.table.TableDefinition;
+
+/** Explains what a task or a driver threw, with the user's own stack frames and none of the framework's. */
+public final class TaskFailure {
+    private static final int MOST_FRAMES = 12;
+    private static final int LONGEST_CELL = 80;
+    private static final String NO_SUCH_COLUMN = "No such column:";
+
+    private TaskFailure() {}
+
+    /** @param input the table that a failed mapper was reading */
+    public static UserException explain(String where, Throwable thrown, @Nullable TableDefinition input) {
+        List<Throwable> chain = Throwables.getCausalChain(thrown).stream()
+                .dropWhile(TaskFailure::isOnlyAWrapper)
+                .toList();
+        for (Throwable cause : chain) {
+            if (cause instanceof UserException known) {
+                return new UserException(
+                        where + "\n" + known.problem() + frames(known, false), known.nextStep(), thrown);
+            }
+        }
+        String trace = chain.stream().map(cause -> cause + frames(cause, true)).collect(joining("\nCaused by: "));
+        return new UserException(where + "\n" + trace, nextStep(chain.get(chain.size() - 1), input), thrown);
+    }
+
+    private static boolean isOnlyAWrapper(Throwable thrown) {
+        Throwable cause = thrown.getCause();
+        return cause != null && (thrown.getMessage() == null || cause.toString().equals(thrown.getMessage()));
+    }
+
+    private static String frames(Throwable thrown, boolean elseAny) {
+        List<StackTraceElement> all = List.of(thrown.getStackTrace());
+        List<StackTraceElement> own = all.stream().filter(JobClassLoader::owns).toList();
+        return (own.isEmpty() && elseAny ? all : own)
+                .stream()
+                        .limit(MOST_FRAMES)
+                        .map(frame -> "\n    at "
+                                + new StackTraceElement(
+                                        frame.getClassName(),
+                                        frame.getMethodName(),
+                                        frame.getFileName(),
+                                        frame.getLineNumber()))
+                        .collect(joining());
+    }
+
+    private static String nextStep(Throwable root, @Nullable TableDefinition input) {
+        String message = String.valueOf(root.getMessage());
+        if (root instanceof OutOfMemoryError) {
+            return "The heap of " + (Runtime.getRuntime().maxMemory() >> 20)
+                    + " MB is exhausted. Give the job more, as in"
+                    + " -Dodps.jvmArgs=-Xmx4g, or run fewer tasks at once with -Dodps.threads=1.";
+        }
+        if (root instanceof ClassNotFoundException || root instanceof NoClassDefFoundError) {
+            return "That class is not in the job jar. Declare its library with compile or runtime scope.";
+        }
+        if (message.contains("counters exceeded limit")) {
+            return "MaxCompute's limit is " + Limits.COUNTERS + " counters. Write larger tallies to a table.";
+        }
+        if (input != null && message.startsWith(NO_SUCH_COLUMN)) {
+            String column = message.substring(NO_SUCH_COLUMN.length());
+            return partitionColumnHint(input, column)
+                    .orElseGet(() ->
+                            Wording.alternatives(column, TableDefinition.names(input.columns()), "input columns"));
+        }
+        return "Mend the cause and run again. With -Dodps.debug=5005 the job waits for a debugger.";
+    }
+
+    static Optional<String> partitionColumnHint(TableDefinition table, String column) {
+        return TableDefinition.names(table.partitionColumns()).stream()
+                .filter(column::equalsIgnoreCase)
+                .findFirst()
+                .map(name -> name + " is a partition column, and those are not in the record."
+                        + " Use context.getInputTableInfo().getPartSpec().get(\"" + name + "\").");
+    }
+
+    /** As in "uid='A', cnt=NULL". */
+    static String describe(@Nullable Writable[] row, List<Column> columns, ZoneId zone) {
+        List<@Nullable String> cells = RowText.of(row, columns, zone);
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).getName() + "=" + describe(cells.get(i)))
+                .collect(joining(", "));
+    }
+
+    private static String describe(@Nullable String cell) {
+        return cell == null ? "NULL" : "'" + Wording.oneLine(cell, LONGEST_CELL) + "'";
+    }
+}
