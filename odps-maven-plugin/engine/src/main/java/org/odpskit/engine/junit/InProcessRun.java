@@ -1,0 +1,112 @@
+package org.odpskit.engine.junit;
+
+import com.aliyun.odps.cache.DistributedCache;
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
+import java.io.File;
+import java.io.PrintStream;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TimeZone;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.job.DriverSession;
+import org.odpskit.engine.job.Engine;
+import org.odpskit.engine.job.EngineOptions;
+import org.odpskit.engine.job.JobListener;
+import org.odpskit.engine.job.JobReport;
+import org.odpskit.engine.job.LineStream;
+import org.odpskit.engine.table.Resource;
+import org.odpskit.engine.warehouse.Warehouse;
+
+/** Runs a driver inside the test's JVM, with the time zone and the streams that the job JVM would give it. */
+final class InProcessRun implements JobListener {
+    private static final Pattern SDK_JAR = Pattern.compile("odps-(sdk|mapred|lot)-.*\\.jar");
+
+    private final List<JobReport> jobs = new CopyOnWriteArrayList<>();
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+
+    /** The test's class path less the SDK and the engine, which tasks must share with their host. */
+    static List<Path> jobClassPath() {
+        URL engine = origin(Engine.class);
+        if (!origin(DistributedCache.class).toString().equals(engine.toString())) {
+            throw new UserException(
+                    "odps-mapred-bridge comes before odps-engine on the class path, and would hide every resource.",
+                    "Remove the dependency on odps-mapred-bridge, which odps-engine brings.");
+        }
+        Path enginePath = Path.of(URI.create(engine.toString()));
+        return Splitter.on(File.pathSeparator)
+                .omitEmptyStrings()
+                .splitToStream(System.getProperty("java.class.path"))
+                .map(entry -> Path.of(entry).toAbsolutePath().normalize())
+                .filter(path -> !path.equals(enginePath)
+                        && !SDK_JAR.matcher(String.valueOf(path.getFileName())).matches())
+                .toList();
+    }
+
+    private static URL origin(Class<?> type) {
+        return type.getProtectionDomain().getCodeSource().getLocation();
+    }
+
+    /** One at a time, since the zone and the streams belong to the whole JVM. */
+    static synchronized RunResult run(
+            Warehouse warehouse,
+            EngineOptions options,
+            Map<String, String> settings,
+            Class<?> driver,
+            List<String> arguments) {
+        InProcessRun run = new InProcessRun();
+        TimeZone zone = TimeZone.getDefault();
+        PrintStream out = System.out;
+        PrintStream err = System.err;
+        Optional<Throwable> failure;
+        try (PrintStream quietOut = LineStream.to(out::println);
+                PrintStream quietErr = LineStream.to(line -> run.heardOnStandardError(line, err))) {
+            TimeZone.setDefault(TimeZone.getTimeZone(warehouse.zone()));
+            System.setOut(quietOut);
+            System.setErr(quietErr);
+            DriverSession.goLocal(options.project());
+            DriverSession.setDefaults(
+                    options.resources().stream().map(Resource::name).toList(), settings);
+            failure = new DriverSession(new Engine(warehouse, options, run)).run(driver, arguments);
+        } finally {
+            TimeZone.setDefault(zone);
+            System.setOut(out);
+            System.setErr(err);
+        }
+        failure.ifPresent(thrown -> {
+            Throwables.throwIfUnchecked(thrown);
+            throw new IllegalStateException(thrown.getMessage(), thrown);
+        });
+        return new RunResult(run.jobs, run.warnings);
+    }
+
+    private void heardOnStandardError(String line, PrintStream err) {
+        if (line.startsWith(DriverSession.WARNING_PREFIX)) {
+            warning(line.substring(DriverSession.WARNING_PREFIX.length()));
+        } else {
+            err.println(line);
+        }
+    }
+
+    @Override
+    public void progress(String status) {}
+
+    @Override
+    public void note(String message) {}
+
+    @Override
+    public void warning(String message) {
+        warnings.add(message);
+    }
+
+    @Override
+    public void finished(JobReport report) {
+        jobs.add(report);
+    }
+}

@@ -1,0 +1,207 @@
+package org.odpskit.engine.junit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.aliyun.odps.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.files.CsvFileReader;
+import org.odpskit.engine.files.ImportOptions;
+import org.odpskit.engine.format.CellFormat;
+import org.odpskit.engine.job.EngineOptions;
+import org.odpskit.engine.table.ProjectFiles;
+import org.odpskit.engine.table.Resource;
+import org.odpskit.engine.table.RowReader;
+import org.odpskit.engine.table.RowWriter;
+import org.odpskit.engine.table.TableDefinition;
+import org.odpskit.engine.table.TableRef;
+import org.odpskit.engine.table.TableScript;
+import org.odpskit.engine.table.WriteMode;
+import org.odpskit.engine.warehouse.Origin;
+import org.odpskit.engine.warehouse.Warehouse;
+
+/**
+ * Runs drivers on the embedded engine in a temporary warehouse. It starts with the empty tables of
+ * src/main/odps/tables.sql and the files of src/main/odps/resources, and forgets everything after each test.
+ *
+ * <pre>
+ * &#64;RegisterExtension
+ * final LocalOdps odps = new LocalOdps();
+ *
+ * odps.insert("friend_in", row("A", "B"), row("B", "C")).run(Friends.class);
+ * assertEquals(List.of(List.of("A", "C", 1L)), odps.rows("friend_out"));
+ * </pre>
+ *
+ * <p>A table is written {@code [project.]table[/dt=1]}. The driver runs in the test's JVM, so it must not call
+ * {@code System.exit}.
+ */
+public final class LocalOdps implements AfterEachCallback, AutoCloseable {
+    private static final ZoneId ZONE = ZoneId.of(ProjectFiles.DEFAULT_ZONE);
+    private static final String PROJECT = ProjectFiles.LOCAL_PROJECT;
+
+    private final ProjectFiles project = ProjectFiles.ofModule(Path.of(System.getProperty("basedir", "")));
+    private final Map<String, Resource> resources = new LinkedHashMap<>();
+    private final Map<String, String> settings = new HashMap<>();
+    private int threads = Runtime.getRuntime().availableProcessors();
+    private int sortBufferBytes;
+    private long smallInputBytes = EngineOptions.SMALL_INPUT_BYTES;
+    private @Nullable Warehouse warehouse;
+
+    /** One row for {@link #insert}. Values are read from their text, so 1, 1L and "1" are all a BIGINT. */
+    public static @Nullable Object[] row(@Nullable Object... values) {
+        return values == null ? new Object[1] : values;
+    }
+
+    /** Creates more tables from CREATE TABLE statements. */
+    public LocalOdps create(String sql) {
+        warehouse().create(TableScript.parse(sql, PROJECT).toArray(TableDefinition[]::new));
+        return this;
+    }
+
+    /** Adds rows to a table or partition. */
+    public LocalOdps insert(String table, @Nullable Object[]... rows) {
+        TableRef ref = TableRef.parse(table, PROJECT);
+        List<Column> columns = warehouse().table(ref.table()).columns();
+        List<CellFormat> formats = CellFormat.of(columns, ZONE);
+        try (RowWriter writer = warehouse().write(ref, WriteMode.APPEND, Origin.USER)) {
+            Arrays.stream(rows).forEach(row -> writer.write(PlainValues.toRow(row, columns, formats)));
+            writer.commit();
+        }
+        return this;
+    }
+
+    /** Replaces the rows of a table or partition with those of a file, as odps:import does. */
+    public LocalOdps load(String table, Path file) {
+        TableRef ref = TableRef.parse(table, PROJECT);
+        List<Column> columns = warehouse().table(ref.table()).columns();
+        try (RowReader reader = CsvFileReader.open(file, columns, ZONE, ImportOptions.DEFAULT);
+                RowWriter writer = warehouse().write(ref, WriteMode.REPLACE, Origin.USER)) {
+            reader.forEach(writer::write);
+            writer.commit();
+        }
+        return this;
+    }
+
+    /** Adds a file resource in UTF-8, or replaces one of the project's. */
+    public LocalOdps resource(String name, String text) {
+        return resource(name, text.getBytes(UTF_8));
+    }
+
+    /** Adds a file, archive or jar resource, or replaces one of the project's. */
+    public LocalOdps resource(String name, byte[] content) {
+        try {
+            Path file = Files.write(Files.createTempFile(warehouse().root(), "resource", ""), content);
+            resources.put(name, new Resource.OfFile(name, file));
+            return this;
+        } catch (IOException e) {
+            throw UserException.cannot("store resource " + name, e);
+        }
+    }
+
+    public LocalOdps tableResource(String name, String table) {
+        resources.put(name, new Resource.OfTable(name, TableRef.parse(table, PROJECT)));
+        return this;
+    }
+
+    /** Sets a JobConf entry for the following runs. */
+    public LocalOdps set(String key, String value) {
+        settings.put(key, value);
+        return this;
+    }
+
+    /** How many tasks run at once; all cores by default. */
+    public LocalOdps threads(int count) {
+        threads = count;
+        return this;
+    }
+
+    /** A small buffer makes even a few rows spill and merge. */
+    public LocalOdps sortBufferBytes(int bytes) {
+        sortBufferBytes = bytes;
+        return this;
+    }
+
+    /** From this size on (1 MB by default) an input is split among all threads, and gets as many reducers. */
+    public LocalOdps splitBytes(long bytes) {
+        smallInputBytes = bytes;
+        return this;
+    }
+
+    /** Runs the driver with every resource declared. It throws if the driver does, or if any of its jobs fails. */
+    public RunResult run(Class<?> driver, String... arguments) {
+        Map<String, Resource> all = new LinkedHashMap<>();
+        project.resources().forEach(resource -> all.put(resource.name(), resource));
+        all.putAll(resources);
+        int buffer = sortBufferBytes > 0 ? sortBufferBytes : EngineOptions.sortBufferBytes(threads);
+        EngineOptions options = new EngineOptions(
+                PROJECT, InProcessRun.jobClassPath(), List.copyOf(all.values()), threads, buffer, smallInputBytes);
+        return InProcessRun.run(warehouse(), options, settings, driver, List.of(arguments));
+    }
+
+    /** The rows in stored order. Cells are Long, Double, Boolean, LocalDateTime or null, and all else is a String. */
+    public List<List<@Nullable Object>> rows(String table) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        forEachRow(table, rows::add);
+        return rows;
+    }
+
+    /** As {@link #rows}, for tables too large to hold. */
+    public void forEachRow(String table, Consumer<List<@Nullable Object>> action) {
+        TableRef ref = TableRef.parse(table, PROJECT);
+        List<CellFormat> formats = CellFormat.of(warehouse().table(ref.table()).columns(), ZONE);
+        try (RowReader reader = warehouse().read(ref)) {
+            reader.forEach(row -> action.accept(PlainValues.fromRow(row, formats, ZONE)));
+        }
+    }
+
+    /** The temporary warehouse's folder. */
+    public Path folder() {
+        return warehouse().root();
+    }
+
+    private Warehouse warehouse() {
+        if (warehouse == null) {
+            try {
+                warehouse = new Warehouse(Files.createTempDirectory("odps-warehouse"), ZONE);
+            } catch (IOException e) {
+                throw UserException.cannot("create a temporary warehouse", e);
+            }
+            warehouse.create(project.tables(PROJECT).toArray(TableDefinition[]::new));
+        }
+        return warehouse;
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        close();
+    }
+
+    /** Deletes the warehouse, and forgets the resources and settings. */
+    @Override
+    public void close() {
+        resources.clear();
+        settings.clear();
+        if (warehouse != null) {
+            try {
+                PathUtils.deleteDirectory(warehouse.root());
+            } catch (IOException e) {
+                throw UserException.cannot("delete the temporary warehouse", e);
+            }
+            warehouse = null;
+        }
+    }
+}
