@@ -67,7 +67,7 @@ final class JavaVersionCheck {
                 return new Use(loaded, true, List.of());
             }
             for (Method method : task.graph().methods()) {
-                for (Call call : task.graph().calls(method)) {
+                for (Call call : method.calls()) {
                     loaded = loadedWith(call.owner(), byName, index);
                     if (loaded != null && task.surelyMakes(call)) {
                         return new Use(loaded, true, task.stackOf(call));

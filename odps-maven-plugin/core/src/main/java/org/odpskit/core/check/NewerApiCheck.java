@@ -37,7 +37,7 @@ final class NewerApiCheck {
             if (!isIntoJdk(call) || call.caller().owner().javaVersion() > JavaVersionCheck.CLUSTER_JAVA) {
                 continue;
             }
-            String target = call.owner() + call.member();
+            String target = call.owner().concat(call.member());
             if (!known.containsKey(target)) {
                 known.put(target, api.has(call.owner(), call.member()));
             }

@@ -18,7 +18,7 @@ final class SandboxCheck {
         Map<String, Finding> findings = new LinkedHashMap<>();
         for (TaskCode task : tasks) {
             for (Method method : task.graph().methods()) {
-                for (Call call : task.graph().calls(method)) {
+                for (Call call : method.calls()) {
                     Rule rule = SandboxRules.brokenBy(call, task.graph(), index);
                     if (rule != null) {
                         record(task, call, rule, findings);

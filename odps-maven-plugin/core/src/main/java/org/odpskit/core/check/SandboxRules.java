@@ -116,7 +116,7 @@ final class SandboxRules {
         }
         Rule rule = listed(call, index);
         boolean opensUp = rule != null && call.member().startsWith("setAccessible");
-        return opensUp && looksUpHiddenMembers(graph.calls(call.caller())) ? PRIVATE_ACCESS : rule;
+        return opensUp && looksUpHiddenMembers(call.caller().calls()) ? PRIVATE_ACCESS : rule;
     }
 
     private static @Nullable Rule listed(Call call, ClassIndex index) {

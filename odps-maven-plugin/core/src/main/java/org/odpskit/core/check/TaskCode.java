@@ -97,7 +97,7 @@ final class TaskCode {
         List<Call> calls = new ArrayList<>();
         for (Method method : graph.methods()) {
             if (foreignLibrary(method.owner()) == null) {
-                calls.addAll(graph.calls(method));
+                calls.addAll(method.calls());
             }
         }
         return calls;
@@ -155,7 +155,7 @@ final class TaskCode {
             Queue<Method> open = new ArrayDeque<>(starts);
             starts.forEach(start -> arrivals.put(start, null));
             for (Method method = open.poll(); method != null; method = open.poll()) {
-                for (Call call : graph.calls(method)) {
+                for (Call call : method.calls()) {
                     for (Method next : steps.apply(call)) {
                         if (!lead(next)) {
                             arrivals.put(next, call);

@@ -55,7 +55,7 @@ public final class Call {
             } else if (at instanceof MethodInsnNode call && !call.owner.startsWith("[")) {
                 boolean direct = opcode == Opcodes.INVOKESTATIC || opcode == Opcodes.INVOKESPECIAL;
                 Kind kind = direct ? Kind.DIRECT : Kind.VIRTUAL;
-                calls.add(new Call(method, at, line, kind, call.owner, call.name + call.desc));
+                calls.add(new Call(method, at, line, kind, call.owner, call.name.concat(call.desc)));
             } else if (at instanceof TypeInsnNode type && opcode == Opcodes.NEW) {
                 calls.add(new Call(method, at, line, Kind.CREATION, type.desc, ""));
             } else if (at instanceof FieldInsnNode field

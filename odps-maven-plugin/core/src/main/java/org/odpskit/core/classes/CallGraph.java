@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ import org.objectweb.asm.Opcodes;
 public final class CallGraph {
     private final ClassIndex index;
     private final Predicate<ClassFile> inScope;
-    private final Map<Method, List<Call>> reached = new LinkedHashMap<>();
+    private final Set<Method> reached = new LinkedHashSet<>();
     private final Queue<Method> unread = new ArrayDeque<>();
     private final Map<Call, Set<Method>> targets = new HashMap<>();
     private final Map<Call, Set<Method>> callbacks = new HashMap<>();
@@ -43,7 +42,7 @@ public final class CallGraph {
         create(className);
         entryPoints.forEach(this::reach);
         for (Method method = unread.poll(); method != null; method = unread.poll()) {
-            for (Call call : calls(method)) {
+            for (Call call : method.calls()) {
                 follow(call);
             }
         }
@@ -51,11 +50,7 @@ public final class CallGraph {
 
     /** The reachable methods, nearest first. */
     public Set<Method> methods() {
-        return reached.keySet();
-    }
-
-    public List<Call> calls(Method method) {
-        return reached.getOrDefault(method, List.of());
+        return reached;
     }
 
     /** What a call can run, static initializers included. */
@@ -158,20 +153,27 @@ public final class CallGraph {
 
     /** The methods in scope with which a class overrides those of its ancestors out of scope. */
     public List<Method> overridesOfOutside(String className) {
-        List<Method> overrides = new ArrayList<>();
+        List<Method> own = new ArrayList<>();
         for (String name : index.ancestry(className)) {
-            ClassFile ancestor = index.find(name);
-            if (ancestor == null || inScope.test(ancestor)) {
-                continue;
-            }
-            for (Method declared : ancestor.methods()) {
-                Method actual = declared.isVirtual() ? index.resolve(className, declared.signature()) : null;
-                if (actual != null && inScope.test(actual.owner())) {
-                    overrides.add(actual);
-                }
+            ClassFile ancestor = scoped(name);
+            if (ancestor != null) {
+                own.addAll(ancestor.methods());
             }
         }
-        return overrides;
+        own.removeIf(method -> !method.isVirtual()
+                || !method.equals(index.resolve(className, method.signature()))
+                || !isDeclaredOutside(className, method.signature()));
+        return own;
+    }
+
+    private boolean isDeclaredOutside(String className, String signature) {
+        for (String name : index.ancestry(className)) {
+            ClassFile ancestor = index.find(name);
+            if (ancestor != null && !inScope.test(ancestor) && ancestor.method(signature) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void initialize(Call call, String className) {
@@ -192,8 +194,7 @@ public final class CallGraph {
     }
 
     private void reach(Method method) {
-        if (!reached.containsKey(method)) {
-            reached.put(method, Call.in(method));
+        if (reached.add(method)) {
             unread.add(method);
         }
     }

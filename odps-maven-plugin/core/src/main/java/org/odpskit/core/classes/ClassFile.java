@@ -2,7 +2,8 @@ package org.odpskit.core.classes;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -34,7 +35,7 @@ public final class ClassFile {
     private final int access;
     private final @Nullable String superName;
     private final List<String> superTypes = new ArrayList<>();
-    private final Map<String, Method> methods = new HashMap<>();
+    private final Map<String, Method> methods = new LinkedHashMap<>();
     private @Nullable ClassNode node;
 
     ClassFile(String name, Place place, Supplier<byte[]> bytes) {
@@ -98,8 +99,9 @@ public final class ClassFile {
     }
 
     /** The methods that the class itself declares, in the order of its file. */
-    public List<Method> methods() {
-        return node().methods.stream().map(method -> new Method(this, method)).toList();
+    Collection<Method> methods() {
+        node();
+        return methods.values();
     }
 
     /** The declared method with a signature such as {@code main([Ljava/lang/String;)V}. */
@@ -136,8 +138,9 @@ public final class ClassFile {
             } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
                 throw damaged(name);
             }
-            for (MethodNode method : parsed.methods) {
-                methods.put(method.name + method.desc, new Method(this, method));
+            for (MethodNode declared : parsed.methods) {
+                Method method = new Method(this, declared);
+                methods.put(method.signature(), method);
             }
             node = parsed;
         }

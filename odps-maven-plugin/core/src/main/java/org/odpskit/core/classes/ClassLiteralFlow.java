@@ -61,7 +61,7 @@ final class ClassLiteralFlow {
         }
         Body body = new Body(method);
         Map<AbstractInsnNode, List<Call>> calls = new HashMap<>();
-        for (Call call : graph.calls(method)) {
+        for (Call call : method.calls()) {
             calls.computeIfAbsent(call.instruction(), at -> new ArrayList<>()).add(call);
         }
         for (AbstractInsnNode at : method.node().instructions) {
