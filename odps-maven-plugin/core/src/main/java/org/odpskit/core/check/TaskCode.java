@@ -148,7 +148,7 @@ final class TaskCode {
     }
 
     /** The shortest ways from the entry points, as the call by which each method is first reached. */
-    private final class Routes {
+    private static final class Routes {
         private final Map<Method, @Nullable Call> arrivals = new HashMap<>();
 
         Routes(List<Method> starts, Function<Call, Set<Method>> steps) {
