@@ -9,6 +9,7 @@ import com.aliyun.odps.mapred.utils.InputUtils;
 import com.aliyun.odps.mapred.utils.OutputUtils;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,6 +57,7 @@ final class JobPlanner {
         Snapshot snapshot = warehouse.snapshot(read);
         try {
             snapshot.strayFiles().forEach(file -> listener.note("Ignoring " + file + ", which is not a data file."));
+            InputWarnings.ofOverlap(inputs, snapshot, listener::warning);
             SplitPlanner splits = new SplitPlanner(conf, inputs, snapshot, options);
             List<JobPlan.Stage> stages = new StagePlanner(conf, splits.defaultReducers(), listener).plan();
             JobResources source = new JobResources(resources, snapshot, warehouse, transaction);
@@ -102,9 +104,10 @@ final class JobPlanner {
             listener.warning("setNumMapTasks has no effect on a job with an input table.\n"
                     + "Use setSplitSize(megabytes): each mapper reads that much.");
         }
-        conf.describeInputs(
-                inputs,
-                inputs.stream().map(input -> selectedColumns(input, conf.job())).toList());
+        List<List<Column>> columns =
+                inputs.stream().map(input -> selectedColumns(input, conf.job())).toList();
+        InputWarnings.ofSelections(refs, columns, listener::warning);
+        conf.describeInputs(inputs, columns);
         return refs;
     }
 
@@ -138,8 +141,13 @@ final class JobPlanner {
             listener.warning("The job has no output table. That runs here, but MaxCompute requires one.");
         }
         Map<String, Destination> destinations = new LinkedHashMap<>();
+        Set<TableRef> written = new HashSet<>();
         for (TableInfo output : outputs) {
             TableRef ref = TableRef.of(output, options.project());
+            if (!written.add(ref)) {
+                listener.warning(ref + " is an output twice. That runs here, but MaxCompute may refuse it.\n"
+                        + "Name it once, and write all its rows with that label.");
+            }
             Destination destination =
                     transaction.write(warehouse.table(ref.table()), ref.partition(), conf.writeMode(), Origin.USER);
             if (destinations.put(output.getLabel(), destination) != null) {

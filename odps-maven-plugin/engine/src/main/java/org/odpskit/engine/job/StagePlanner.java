@@ -59,6 +59,7 @@ final class StagePlanner {
                         job.getPartitionColumns(),
                         job.getPartitionerClass(),
                         job.getOutputGroupingColumns())
+                .setOutputKeyComparatorClass(job.getOutputKeyComparatorClass())
                 .addReducer(job.getReducerClass())
                 .createPipeline();
     }
@@ -71,6 +72,11 @@ final class StagePlanner {
         List<Column> key = List.of(node.getOutputKeySchema());
         key.forEach(StagePlanner::checkKeyType);
 
+        if (node.getOutputKeyComparatorClass() != null) {
+            listener.warning(node.getOutputKeyComparatorClass().getName()
+                    + " does not order the shuffle: MaxCompute uses a key comparator only to combine and to group.\n"
+                    + "Use setOutputKeySortColumns and setOutputKeySortOrder.");
+        }
         Map<Integer, ShuffleSpec.SortColumn> sort = new LinkedHashMap<>();
         SortOrder[] orders = node.getOutputKeySortOrder();
         List<Integer> sorted = positions(node.getOutputKeySortColumns(), key, "sort");

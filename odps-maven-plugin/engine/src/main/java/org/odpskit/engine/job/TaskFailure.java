@@ -6,6 +6,7 @@ import com.aliyun.odps.Column;
 import com.aliyun.odps.io.Writable;
 import com.google.common.base.Throwables;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -36,8 +37,20 @@ public final class TaskFailure {
                         where + "\n" + known.problem() + frames(known, false), known.nextStep(), thrown);
             }
         }
+        Throwable root = chain.get(chain.size() - 1);
+        if (isUncreatableTask(root)) {
+            return new UserException(
+                    where + "\nA worker cannot create one of its classes: " + root,
+                    "A task class must be static if it is nested, must not be abstract, and needs a constructor without arguments.",
+                    thrown);
+        }
         String trace = chain.stream().map(cause -> cause + frames(cause, true)).collect(joining("\nCaused by: "));
-        return new UserException(where + "\n" + trace, nextStep(chain.get(chain.size() - 1), input), thrown);
+        return new UserException(where + "\n" + trace, nextStep(root, input), thrown);
+    }
+
+    private static boolean isUncreatableTask(Throwable root) {
+        return (root instanceof NoSuchMethodException || root instanceof InstantiationException)
+                && Arrays.stream(root.getStackTrace()).noneMatch(JobClassLoader::owns);
     }
 
     private static boolean isOnlyAWrapper(Throwable thrown) {
@@ -72,6 +85,12 @@ public final class TaskFailure {
         }
         if (message.contains("counters exceeded limit")) {
             return "MaxCompute's limit is " + Limits.COUNTERS + " counters. Write larger tallies to a table.";
+        }
+        if (message.contains("No such label")) {
+            return "Write with a label that the driver gave to an output with TableInfo.builder().label(...).";
+        }
+        if (message.contains("invalid partition value")) {
+            return "getPartition must return at least 0 and less than the number of reducers; see Math.floorMod.";
         }
         if (input != null && message.startsWith(NO_SUCH_COLUMN)) {
             String column = message.substring(NO_SUCH_COLUMN.length());

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
@@ -24,7 +25,7 @@ import org.odpskit.engine.job.LineStream;
 import org.odpskit.engine.table.Resource;
 import org.odpskit.engine.warehouse.Warehouse;
 
-/** Runs a driver inside the test's JVM, with the time zone and the streams that the job JVM would give it. */
+/** Runs a driver inside the test's JVM, with the time zone, locale and streams that the job JVM would give it. */
 final class InProcessRun implements JobListener {
     private static final Pattern SDK_JAR = Pattern.compile("odps-(sdk|mapred|lot)-.*\\.jar");
 
@@ -53,7 +54,7 @@ final class InProcessRun implements JobListener {
         return type.getProtectionDomain().getCodeSource().getLocation();
     }
 
-    /** One at a time, since the zone and the streams belong to the whole JVM. */
+    /** One at a time, since those belong to the whole JVM. */
     static synchronized RunResult run(
             Warehouse warehouse,
             EngineOptions options,
@@ -62,12 +63,15 @@ final class InProcessRun implements JobListener {
             List<String> arguments) {
         InProcessRun run = new InProcessRun();
         TimeZone zone = TimeZone.getDefault();
+        Locale locale = Locale.getDefault();
         PrintStream out = System.out;
         PrintStream err = System.err;
         Optional<Throwable> failure;
         try (PrintStream quietOut = LineStream.to(out::println);
                 PrintStream quietErr = LineStream.to(line -> run.heardOnStandardError(line, err))) {
             TimeZone.setDefault(TimeZone.getTimeZone(warehouse.zone()));
+            // The SDK changes the case of type names in the default locale, and so fails in a Turkish one.
+            Locale.setDefault(Locale.US);
             System.setOut(quietOut);
             System.setErr(quietErr);
             DriverSession.goLocal(options.project());
@@ -76,6 +80,7 @@ final class InProcessRun implements JobListener {
             failure = new DriverSession(new Engine(warehouse, options, run)).run(driver, arguments);
         } finally {
             TimeZone.setDefault(zone);
+            Locale.setDefault(locale);
             System.setOut(out);
             System.setErr(err);
         }
