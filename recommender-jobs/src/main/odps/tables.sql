@@ -23,7 +23,9 @@ CREATE TABLE friend_evaluation (
   users BIGINT COMMENT 'with a hidden and a kept tie',
   precision_at_k DOUBLE,
   recall_at_k DOUBLE,
-  ndcg_at_k DOUBLE
+  f1_at_k DOUBLE,
+  ndcg_at_k DOUBLE,
+  coverage DOUBLE
 );
 
 -- What each score recommends when the hidden ties are left out.

@@ -27,6 +27,11 @@ public final class Jobs {
         return run(job);
     }
 
+    /** Whether a counter that the tasks always create stayed at zero. False when there are no counters to go by. */
+    public static boolean countedNone(Counters counters, String group, String name) {
+        return counters.countCounters() > 0 && counters.findCounter(group, name).getValue() == 0;
+    }
+
     /** The plugin repeats lines of this form in its summary. Under odpscmd they are simply printed. */
     public static void warn(String message) {
         System.err.println("WARNING: " + message);

@@ -1,0 +1,92 @@
+package org.odpskit.jobs.friend;
+
+import static java.util.Arrays.asList;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.odpskit.engine.junit.LocalOdps.row;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.odpskit.engine.junit.LocalOdps;
+
+/** Random graphs, written down untidily, against {@link BruteForce}, with varying workers and a buffer that spills. */
+class FriendPropertyTest {
+    private static final String[] METHODS = {"common", "adamic-adar", "resource-allocation", "jaccard"};
+    private static final String[] SEPARATORS = {" ", ",", "  ", ", ", "\t", "，"};
+
+    /** Ids that might pass for markers, tie as numbers, overflow a long, or sort differently in UTF-16. */
+    private static final List<String> ODD_IDS =
+            asList("0", "-1", "-", "007", "null", "used", "\\N", "a!", "a", "张三", "ｚ", "😀", "99999999999999999999");
+
+    @RegisterExtension
+    final LocalOdps odps = new LocalOdps();
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+    void smallGraphsMatchBruteForce(int seed) {
+        Random random = new Random(seed);
+        compare(random, 15 + random.nextInt(50), 0, seed < 8 ? 5000 : 3 + random.nextInt(6), METHODS[seed % 4]);
+    }
+
+    /** Here three users have enough friends for several slices, and in half of the cases too many to count. */
+    @ParameterizedTest
+    @CsvSource({"20, 5000, jaccard", "21, 100, jaccard", "22, 5000, resource-allocation", "23, 100, common"})
+    void graphsWithPopularUsersMatchBruteForce(int seed, int maxDegree, String method) {
+        compare(new Random(seed), 360, 3, maxDegree, method);
+    }
+
+    private void compare(Random random, int users, int popular, int maxDegree, String method) {
+        List<String> ids = new ArrayList<>(ODD_IDS);
+        IntStream.range(ids.size(), users).forEach(i -> ids.add((random.nextBoolean() ? "" : "u") + (i - 10)));
+        Collections.shuffle(ids, random);
+        BruteForce expected = new BruteForce(maxDegree);
+        List<Object[]> rows = new ArrayList<>();
+        for (int i = 0; i < 2 * users; i++) {
+            String user = ids.get(i < popular ? i : random.nextInt(users));
+            StringBuilder list = new StringBuilder();
+            for (int left = i < popular ? 2 * users : random.nextInt(4); left > 0; left--) {
+                String friend = ids.get(random.nextInt(users));
+                list.append(friend).append(SEPARATORS[random.nextInt(SEPARATORS.length)]);
+                expected.tie(user, friend);
+            }
+            rows.add(row(user, list.toString()));
+        }
+        int top = 1 + random.nextInt(12);
+        odps.insert("friend_in", rows.toArray(new Object[0][]))
+                .threads(1 + random.nextInt(4))
+                .splitBytes(512)
+                .sortBufferBytes(popular == 0 ? 4096 : 65_536)
+                .set("odps.stage.reducer.num", String.valueOf(1 + random.nextInt(4)))
+                .set("friend.max.degree", String.valueOf(maxDegree))
+                .set("friend.score", method)
+                .set("friend.top", String.valueOf(top));
+
+        odps.run(CommonFriends.class);
+        odps.run(TopFriends.class);
+
+        assertSameRows(odps.rows("friend_out"), expected.pairs());
+        assertSameRows(
+                odps.rows("friend_top").stream()
+                        .map(r -> asList(r.get(0), r.get(1), r.get(2), BruteForce.sixDecimals((Double) r.get(3))))
+                        .collect(toList()),
+                expected.top(method, top));
+    }
+
+    /** As {@code containsExactlyInAnyOrder}, which takes quadratic time. */
+    private static void assertSameRows(List<List<Object>> actual, Set<List<Object>> expected) {
+        assertThat(expected).isNotEmpty();
+        assertThat(actual.stream().filter(row -> !expected.contains(row)).limit(5))
+                .as("wrong rows")
+                .isEmpty();
+        assertThat(new HashSet<>(actual).size()).isEqualTo(actual.size()).isEqualTo(expected.size());
+    }
+}
