@@ -14,6 +14,8 @@
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
+    <!-- The heap in which the jobs promise to run, so that the tests hold them to it. -->
+    <argLine>-Xmx512m</argLine>
   </properties>
 
   <dependencies>
@@ -26,6 +28,11 @@
       <groupId>com.aliyun.odps</groupId>
       <artifactId>odps-sdk-mapred</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.hankcs</groupId>
+      <artifactId>aho-corasick-double-array-trie</artifactId>
+      <version>1.2.3</version>
     </dependency>
     <dependency>
       <groupId>org.odpskit</groupId>
