@@ -14,6 +14,7 @@
     <module>odps-maven-plugin/core</module>
     <module>odps-maven-plugin/plugin</module>
     <module>recommender-jobs</module>
+    <module>archetype</module>
     <module>it</module>
   </modules>
 
@@ -25,6 +26,8 @@
     <odps.sdk.version>0.48.2-public</odps.sdk.version>
     <!-- Public data sets that may not be redistributed. Tests that need them are skipped when the folder is absent. -->
     <odps.test.data>${maven.multiModuleProjectDirectory}/../shared/data</odps.test.data>
+    <!-- Where archetype:generate puts a project. Inside this one, it would be added to the modules above. -->
+    <outputDirectory>${maven.multiModuleProjectDirectory}/..</outputDirectory>
   </properties>
 
   <dependencyManagement>
@@ -115,6 +118,23 @@
           <groupId>org.odpskit</groupId>
           <artifactId>odps-maven-plugin</artifactId>
           <version>${project.version}</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-archetype-plugin</artifactId>
+          <version>3.4.1</version>
+          <executions>
+            <!-- A bare "mvn archetype:generate" offers our archetype, and puts the new project beside this one. -->
+            <execution>
+              <id>default-cli</id>
+              <configuration>
+                <archetypeCatalog>local</archetypeCatalog>
+                <archetypeGroupId>org.odpskit</archetypeGroupId>
+                <archetypeArtifactId>odps-job-archetype</archetypeArtifactId>
+                <archetypeVersion>${project.version}</archetypeVersion>
+                <outputDirectory>${outputDirectory}</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
