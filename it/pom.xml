@@ -15,6 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <vendor.runner.version>0.47.0-public</vendor.runner.version>
   </properties>
 
   <dependencies>
@@ -50,6 +51,45 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <!-- The vendor's local runner, a peer for tests and the benchmark. It and our engine define the same class, so it
+           gets a class path of its own: what it needs offline, in the versions that its POM names. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <id>vendor-runner</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <silent>true</silent>
+              <outputDirectory>${project.build.directory}/vendor-runner</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-mapred-local</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-common-local</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-mapred-bridge</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-sdk-mapred</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-sdk-core</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-sdk-commons</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.aliyun.odps</groupId><artifactId>odps-sdk-udf</artifactId><version>${vendor.runner.version}</version></artifactItem>
+                <artifactItem><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.8.9</version></artifactItem>
+                <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>32.1.1-jre</version></artifactItem>
+                <artifactItem><groupId>commons-codec</groupId><artifactId>commons-codec</artifactId><version>1.13</version></artifactItem>
+                <artifactItem><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.11.0</version></artifactItem>
+                <artifactItem><groupId>commons-lang</groupId><artifactId>commons-lang</artifactId><version>2.6</version></artifactItem>
+                <artifactItem><groupId>commons-logging</groupId><artifactId>commons-logging</artifactId><version>1.2</version></artifactItem>
+                <artifactItem><groupId>net.sourceforge.javacsv</groupId><artifactId>javacsv</artifactId><version>2.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.4</version></artifactItem>
+                <artifactItem><groupId>org.aspectj</groupId><artifactId>aspectjrt</artifactId><version>1.8.9</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.5</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
