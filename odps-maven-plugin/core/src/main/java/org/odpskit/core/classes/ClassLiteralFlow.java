@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -21,7 +21,6 @@ import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.Frame;
-import org.objectweb.asm.tree.analysis.SourceInterpreter;
 import org.objectweb.asm.tree.analysis.SourceValue;
 
 /**
@@ -46,8 +45,16 @@ final class ClassLiteralFlow {
     private final ClassIndex index;
     private final CallGraph graph;
     private final Set<Method> read = new HashSet<>();
-    private final Set<String> literals = new LinkedHashSet<>();
+    private final Map<String, Integer> literals = new LinkedHashMap<>();
+    private final List<Setter> setters = new ArrayList<>();
     private final Map<String, Set<String>> sourcesOf = new HashMap<>();
+    private int clock;
+
+    private record Setter(Role role, int seen) {
+        String node() {
+            return "setter " + seen;
+        }
+    }
 
     ClassLiteralFlow(ClassIndex index, CallGraph graph) {
         this.index = index;
@@ -74,10 +81,28 @@ final class ClassLiteralFlow {
         }
     }
 
-    /** The classes that can arrive at a setter of the role. */
+    /** The classes that can arrive at a setter of the role, in the order in which both are first seen together. */
     List<String> classesFor(Role role) {
+        Map<String, Integer> arrivals = new LinkedHashMap<>();
+        for (Setter setter : setters) {
+            Set<String> upstream = setter.role() == role ? upstreamOf(setter.node()) : Set.of();
+            literals.forEach((name, seen) -> {
+                if (upstream.contains(LITERAL + name) && role.suits(name, index)) {
+                    arrivals.putIfAbsent(name, Math.max(seen, setter.seen()));
+                }
+            });
+        }
+        return arrivals.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(arrival -> index.find(arrival.getKey()))
+                .filter(type -> type != null && !type.isInterface())
+                .map(ClassFile::binaryName)
+                .toList();
+    }
+
+    private Set<String> upstreamOf(String target) {
         Set<String> upstream = new HashSet<>();
-        Queue<String> open = new ArrayDeque<>(List.of(role.name()));
+        Queue<String> open = new ArrayDeque<>(List.of(target));
         for (String node = open.poll(); node != null; node = open.poll()) {
             for (String source : sourcesOf.getOrDefault(node, Set.of())) {
                 if (upstream.add(source)) {
@@ -85,12 +110,7 @@ final class ClassLiteralFlow {
                 }
             }
         }
-        return literals.stream()
-                .filter(name -> upstream.contains(LITERAL + name) && role.suits(name, index))
-                .map(index::find)
-                .filter(type -> type != null && !type.isInterface())
-                .map(ClassFile::binaryName)
-                .toList();
+        return upstream;
     }
 
     private void move(String from, String to) {
@@ -122,7 +142,7 @@ final class ClassLiteralFlow {
 
         void addMovesOf(AbstractInsnNode at) {
             if (at instanceof LdcInsnNode constant && constant.cst instanceof Type type) {
-                literals.add(type.getInternalName());
+                literals.putIfAbsent(type.getInternalName(), clock++);
             }
             switch (at.getOpcode()) {
                 case Opcodes.PUTFIELD, Opcodes.PUTSTATIC -> moveOperand(at, 0, field((FieldInsnNode) at));
@@ -156,7 +176,9 @@ final class ClassLiteralFlow {
                     .filter(target -> target.name().equals(at.name))
                     .toList();
             if (targets.isEmpty() && role != null && arguments > 0) {
-                moveOperand(at, arguments - 1, role.name());
+                Setter setter = new Setter(role, clock++);
+                setters.add(setter);
+                moveOperand(at, arguments - 1, setter.node());
             } else if (targets.isEmpty()) {
                 String via = RETURNS_OPERAND.contains(at.name) ? produced(at) : ELSEWHERE;
                 for (int depth = 0; depth < operands; depth++) {
@@ -207,28 +229,6 @@ final class ClassLiteralFlow {
 
         private @Nullable Frame<SourceValue> frame(AbstractInsnNode at) {
             return frames[method.node().instructions.indexOf(at)]; // Null in dead code.
-        }
-    }
-
-    /** Sees through variables and casts to the instructions that first made a value. */
-    private static final class Producers extends SourceInterpreter {
-        Producers() {
-            super(Opcodes.ASM9);
-        }
-
-        @Override
-        public SourceValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
-            return new SourceValue(type.getSize(), new VarInsnNode(Opcodes.ALOAD, local));
-        }
-
-        @Override
-        public SourceValue copyOperation(AbstractInsnNode at, SourceValue value) {
-            return value;
-        }
-
-        @Override
-        public SourceValue unaryOperation(AbstractInsnNode at, SourceValue value) {
-            return at.getOpcode() == Opcodes.CHECKCAST ? value : super.unaryOperation(at, value);
         }
     }
 }

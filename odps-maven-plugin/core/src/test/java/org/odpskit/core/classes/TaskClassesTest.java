@@ -45,6 +45,15 @@ class TaskClassesTest {
     }
 
     @Test
+    void aLastStageThatIsPassedInComesLast() throws IOException {
+        assertThat(tasksOf("""
+                public static void main(String[] args) { run(R1.class); }
+                static void run(Class<? extends Reducer> last) {
+                    Pipeline.builder().addMapper(M1.class).addReducer(R2.class).addReducer(last);
+                }""")).isEqualTo("M1 |  | R2 R1");
+    }
+
+    @Test
     void literalsAreFollowedThroughParametersResultsAndBranches() throws IOException {
         assertThat(tasksOf("""
                 public static void main(String[] args) {
