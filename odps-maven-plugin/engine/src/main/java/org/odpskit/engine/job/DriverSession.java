@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.odpskit.engine.error.UserException;
 
 /** Runs a driver's main method and keeps track of its jobs, because a driver may well ignore that one of them failed. */
@@ -24,6 +25,8 @@ public final class DriverSession implements Submitter {
     private final Submitter submitter;
     private final List<RunningJob> jobs = new CopyOnWriteArrayList<>();
     private final List<Exception> refusals = new CopyOnWriteArrayList<>();
+
+    private final AtomicInteger submitting = new AtomicInteger();
 
     public DriverSession(Submitter submitter) {
         this.submitter = submitter;
@@ -61,6 +64,7 @@ public final class DriverSession implements Submitter {
 
     @Override
     public RunningJob submit(JobConf conf) throws OdpsException {
+        submitting.incrementAndGet();
         try {
             RunningJob job = submitter.submit(conf);
             jobs.add(job);
@@ -68,6 +72,8 @@ public final class DriverSession implements Submitter {
         } catch (OdpsException | RuntimeException e) {
             refusals.add(e);
             throw e;
+        } finally {
+            submitting.decrementAndGet();
         }
     }
 
@@ -101,8 +107,13 @@ public final class DriverSession implements Submitter {
         }
     }
 
-    /** Why a job that has ended so far was refused or failed. */
+    /** Why a job was refused or failed, or is cut short because the driver is ending. */
     public Optional<Throwable> jobFailure() {
+        if (submitting.get() > 0) {
+            return Optional.of(new UserException(
+                    "The driver's JVM was told to end while a job was running.",
+                    "Unless you stopped it, look for a System.exit in task code, or a job that nothing waits for."));
+        }
         for (RunningJob job : jobs) {
             if (job instanceof FinishedJob local) {
                 if (local.failure() != null) {
@@ -115,9 +126,5 @@ public final class DriverSession implements Submitter {
             }
         }
         return refusals.stream().findFirst().map(e -> e.getCause() instanceof UserException cause ? cause : e);
-    }
-
-    public int jobCount() {
-        return jobs.size();
     }
 }

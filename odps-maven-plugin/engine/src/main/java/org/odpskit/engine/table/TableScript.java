@@ -121,7 +121,8 @@ public final class TableScript {
     private static TypeInfo type(SQLColumnDefinition column, TableName table) {
         String text = column.getDataType() == null ? "" : SQLUtils.toOdpsString(column.getDataType());
         try {
-            return TypeInfoParser.getTypeInfoFromTypeString(text.replaceAll("[\\s`]", ""));
+            return TypeInfoParser.getTypeInfoFromTypeString(
+                    text.replaceAll("[\\s`]", "").toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new UserException(
                     "Column " + column.getName() + " of table " + table + " has the unknown type " + Wording.quote(text)

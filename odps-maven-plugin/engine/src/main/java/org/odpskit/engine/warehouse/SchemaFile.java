@@ -7,7 +7,9 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
@@ -15,6 +17,8 @@ import org.odpskit.engine.table.TableName;
 /** The vendor's {@code __schema__} file: lines of key=value. */
 final class SchemaFile {
     static final String NAME = "__schema__";
+
+    private static final Pattern TYPE_WORD = Pattern.compile("\\b\\w+(?=\\s*([,<>(]|$))");
 
     private SchemaFile() {}
 
@@ -45,6 +49,10 @@ final class SchemaFile {
     }
 
     private static List<Column> columns(Properties lines, String key) {
-        return List.of(SchemaUtils.fromString(lines.getProperty(key, "").strip()));
+        // The SDK would do this in the host's locale, and in a Turkish one "bigint" is no type.
+        String text = TYPE_WORD
+                .matcher(lines.getProperty(key, "").strip())
+                .replaceAll(type -> type.group().toUpperCase(Locale.ROOT));
+        return List.of(SchemaUtils.fromString(text));
     }
 }
