@@ -1,12 +1,32 @@
 package org.odpskit.core.project;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A named job, as the plugin's configuration declares it. Class names are still as the user wrote them. */
 public record JobDeclaration(
         String name, String description, List<String> resources, Map<String, String> settings, Kind kind) {
+
+    public JobDeclaration with(Kind other) {
+        return new JobDeclaration(name, description, resources, settings, other);
+    }
+
+    /** The same job with more resources, and with these settings over its own. */
+    public JobDeclaration with(List<String> moreResources, Map<String, String> overrides) {
+        Map<String, String> merged = new LinkedHashMap<>(settings);
+        merged.putAll(overrides);
+        return new JobDeclaration(
+                name,
+                description,
+                Stream.concat(resources.stream(), moreResources.stream())
+                        .distinct()
+                        .toList(),
+                merged,
+                kind);
+    }
 
     public sealed interface Kind {}
 

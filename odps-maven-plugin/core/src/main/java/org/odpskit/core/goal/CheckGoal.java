@@ -1,0 +1,20 @@
+package org.odpskit.core.goal;
+
+import org.odpskit.core.project.JobCatalog;
+import org.odpskit.engine.error.Wording;
+
+/** odps:check. */
+public final class CheckGoal {
+    private CheckGoal() {}
+
+    public static void run(GoalContext context) {
+        try (JobBuild build = new JobBuild(context)) {
+            JobCatalog jobs = context.project().jobs();
+            jobs.all().forEach(job -> jobs.steps(job).forEach(build::resolve));
+            int warnings = build.check();
+            context.console()
+                    .info("Checked " + build.jar().file() + ": nothing that MaxCompute is sure to refuse"
+                            + (warnings == 0 ? "." : ", and " + Wording.count(warnings, "warning") + "."));
+        }
+    }
+}

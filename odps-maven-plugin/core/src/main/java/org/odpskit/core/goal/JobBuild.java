@@ -1,0 +1,116 @@
+package org.odpskit.core.goal;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.odpskit.core.check.Finding;
+import org.odpskit.core.check.JobCheck;
+import org.odpskit.core.classes.ClassIndex;
+import org.odpskit.core.classes.ClassNames;
+import org.odpskit.core.classes.Role;
+import org.odpskit.core.classes.TaskClasses;
+import org.odpskit.core.console.Console;
+import org.odpskit.core.packaging.JobJar;
+import org.odpskit.core.packaging.JobJarBuilder;
+import org.odpskit.core.project.JobDeclaration;
+import org.odpskit.core.project.JobProject;
+import org.odpskit.core.project.Library;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.table.Resource;
+
+/** The job jar, freshly packaged, and what can be learnt from its bytecode. */
+public final class JobBuild implements AutoCloseable {
+    private final Console console;
+    private final JobJar jar;
+    private final List<Path> jvmClassPath;
+    private final ClassIndex index;
+
+    public JobBuild(GoalContext context) {
+        JobProject project = context.project();
+        console = context.console();
+        jar = JobJarBuilder.build(
+                project.classes(), project.libraries(), project.output().resolve(project.name() + ".jar"));
+        // Under odpscmd a job may use any library of the SDK's, even those that the tooling does without.
+        Stream<Path> sdkLibraries = jar.leftOut().stream()
+                .filter(library ->
+                        library.broughtBy().stream().anyMatch(parent -> parent.startsWith("com.aliyun.odps:odps-")))
+                .filter(library -> context.toolingClassPath().stream().noneMatch(path -> isVersionOf(library, path)))
+                .map(Library::file);
+        jvmClassPath =
+                Stream.concat(context.toolingClassPath().stream(), sdkLibraries).toList();
+        index = ClassIndex.open(jar.file(), jvmClassPath);
+    }
+
+    private static boolean isVersionOf(Library library, Path jar) {
+        return jar.getFileName().toString().matches(Pattern.quote(library.artifactId()) + "-\\d.*");
+    }
+
+    public JobJar jar() {
+        return jar;
+    }
+
+    public Resource.OfFile jarResource() {
+        return new Resource.OfFile(jar.file().getFileName().toString(), jar.file());
+    }
+
+    public List<Path> jvmClassPath() {
+        return jvmClassPath;
+    }
+
+    /** Warns of what MaxCompute may refuse, and fails on what it will. Returns the number of warnings. */
+    public int check() {
+        List<Finding> findings = JobCheck.run(jar, index);
+        findings.stream()
+                .filter(finding -> !finding.isError())
+                .map(Finding::describe)
+                .forEach(console::warn);
+        List<String> errors = findings.stream()
+                .filter(Finding::isError)
+                .map(Finding::describe)
+                .toList();
+        if (!errors.isEmpty()) {
+            throw new UserException(
+                    "MaxCompute would refuse this job jar.\n\n" + String.join("\n\n", errors) + "\n",
+                    "To go ahead all the same, add -Dodps.skipCheck.");
+        }
+        return findings.size();
+    }
+
+    /** The job with every class name checked and in its {@code $} form. */
+    public JobDeclaration resolve(JobDeclaration job) {
+        ClassNames names = new ClassNames(index);
+        if (job.kind() instanceof JobDeclaration.Driver driver) {
+            return job.with(new JobDeclaration.Driver(names.resolve(driver.mainClass(), Role.DRIVER), driver.args()));
+        }
+        if (job.kind() instanceof JobDeclaration.Form form) {
+            return job.with(new JobDeclaration.Form(
+                    names.resolve(form.mapper(), Role.MAPPER),
+                    form.combiner() == null ? null : names.resolve(form.combiner(), Role.COMBINER),
+                    form.reducer() == null ? null : names.resolve(form.reducer(), Role.REDUCER),
+                    form.keySchema(),
+                    form.valueSchema(),
+                    form.inputs(),
+                    form.outputs()));
+        }
+        return job;
+    }
+
+    /** The task classes of a resolved job; none for a flow. No driver is run to find them. */
+    public TaskClasses taskClasses(JobDeclaration job) {
+        if (job.kind() instanceof JobDeclaration.Form form) {
+            return new TaskClasses(
+                    List.of(form.mapper()),
+                    Stream.ofNullable(form.combiner()).toList(),
+                    Stream.ofNullable(form.reducer()).toList());
+        }
+        return job.kind() instanceof JobDeclaration.Driver driver
+                ? TaskClasses.of(index, driver.mainClass())
+                : new TaskClasses(List.of(), List.of(), List.of());
+    }
+
+    @Override
+    public void close() {
+        index.close();
+    }
+}

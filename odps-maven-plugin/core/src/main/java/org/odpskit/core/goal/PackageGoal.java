@@ -1,0 +1,20 @@
+package org.odpskit.core.goal;
+
+import org.odpskit.core.packaging.JobJar;
+import org.odpskit.engine.error.Wording;
+
+/** odps:package. */
+public final class PackageGoal {
+    private PackageGoal() {}
+
+    public static void run(GoalContext context) {
+        try (JobBuild build = new JobBuild(context)) {
+            JobJar jar = build.jar();
+            long kilobytes = (jar.file().toFile().length() + 1023) / 1024;
+            context.console()
+                    .info((jar.changed() ? "Packaged " : "Unchanged: ") + jar.file() + " (" + Wording.number(kilobytes)
+                            + " KB)");
+            jar.libraries().forEach(library -> context.console().info("  with " + library));
+        }
+    }
+}

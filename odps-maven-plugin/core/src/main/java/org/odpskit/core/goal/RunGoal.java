@@ -1,0 +1,104 @@
+package org.odpskit.core.goal;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.odpskit.core.fork.FormDriver;
+import org.odpskit.core.fork.JobJvm;
+import org.odpskit.core.fork.JvmOptions;
+import org.odpskit.core.fork.RunRequest;
+import org.odpskit.core.project.JobCatalog;
+import org.odpskit.core.project.JobDeclaration;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.table.Resource;
+
+/** odps:run. Each step gets a JVM of its own, since a driver may end with System.exit. */
+public final class RunGoal {
+    private final GoalContext context;
+    private final RunOptions options;
+    private final RunSummary summary;
+
+    private RunGoal(GoalContext context, RunOptions options) {
+        this.context = context;
+        this.options = options;
+        this.summary = new RunSummary(context.console());
+    }
+
+    public static void run(GoalContext context, RunOptions options) {
+        new RunGoal(context, options).run();
+    }
+
+    private void run() {
+        JobDeclaration job = requestedJob().with(options.resources(), options.settings());
+        try (JobBuild build = new JobBuild(context)) {
+            List<JobDeclaration> steps = context.project().jobs().steps(job).stream()
+                    .map(build::resolve)
+                    .toList();
+            if (!options.skipCheck()) {
+                build.check();
+            }
+            context.createLocalTables();
+            for (int i = 0; i < steps.size(); i++) {
+                summary.begin(steps.get(i).name(), i + 1, steps.size());
+                runStep(steps.get(i), build);
+            }
+        }
+        summary.printResults();
+    }
+
+    private JobDeclaration requestedJob() {
+        JobCatalog catalog = context.project().jobs();
+        String name = options.job();
+        JobDeclaration job = catalog.find(name).isEmpty() && looksLikeAClass(name)
+                ? new JobDeclaration(name, "", List.of(), Map.of(), new JobDeclaration.Driver(name, List.of()))
+                : catalog.get(name);
+        List<String> arguments = options.arguments();
+        if (arguments == null) {
+            return job;
+        }
+        if (!(job.kind() instanceof JobDeclaration.Driver driver)) {
+            throw new UserException(
+                    "Job " + name + " has no driver of its own to take -Dargs.",
+                    job.kind() instanceof JobDeclaration.Flow
+                            ? "Run its steps one by one, or give them <args> in the POM."
+                            : "Change its <inputs> and <outputs> in the POM.");
+        }
+        return job.with(new JobDeclaration.Driver(driver.mainClass(), arguments));
+    }
+
+    private boolean looksLikeAClass(String name) {
+        return name.contains(".")
+                || name.contains("$")
+                || Files.exists(context.project().classes().resolve(name + ".class"));
+    }
+
+    private void runStep(JobDeclaration step, JobBuild build) {
+        JobDeclaration.Driver driver = step.kind() instanceof JobDeclaration.Form form
+                ? new JobDeclaration.Driver(FormDriver.class.getName(), FormDriver.arguments(form))
+                : (JobDeclaration.Driver) step.kind();
+        Resource.OfFile jar = build.jarResource();
+        RunRequest request = new RunRequest(
+                context.environment(),
+                context.project().data(),
+                jar,
+                driver.mainClass(),
+                driver.args(),
+                Stream.concat(Stream.of(jar.name()), step.resources().stream())
+                        .distinct()
+                        .toList(),
+                step.settings(),
+                options.threads());
+        JvmOptions jvm = new JvmOptions(build.jvmClassPath(), options.jvmArguments(), options.debugPort());
+        try {
+            JobJvm.run(request, jvm, summary, context.console()::info);
+            summary.end();
+        } catch (UserException e) {
+            UserException failure =
+                    new UserException("Job " + step.name() + " failed. " + e.problem(), e.nextStep(), e);
+            summary.printSurvivors();
+
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package org.odpskit.core.goal;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What odps:run was asked for.
+ *
+ * @param job a declared job's name, or a driver class
+ * @param arguments in place of the declared ones, or null to keep those
+ * @param resources beside the declared ones
+ * @param settings over the declared ones
+ * @param threads how many tasks run at once; 0 for all cores
+ */
+public record RunOptions(
+        String job,
+        @Nullable List<String> arguments,
+        List<String> resources,
+        Map<String, String> settings,
+        int threads,
+        List<String> jvmArguments,
+        @Nullable Integer debugPort,
+        boolean skipCheck) {}

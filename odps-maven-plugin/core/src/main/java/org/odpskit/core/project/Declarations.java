@@ -1,0 +1,11 @@
+package org.odpskit.core.project;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one POM declares. A jar that shares its jobs holds this as JSON, so the names of the components are a format.
+ *
+ * @param tableResources tables or partitions, by the resource name under which tasks read them
+ */
+public record Declarations(List<Job> jobs, Map<String, String> tableResources) {}

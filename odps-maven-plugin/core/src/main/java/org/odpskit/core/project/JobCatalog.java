@@ -1,0 +1,71 @@
+package org.odpskit.core.project;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+
+/** The jobs of a project, its dependencies' included. */
+public final class JobCatalog {
+    private final Map<String, JobDeclaration> jobs = new LinkedHashMap<>();
+
+    /** @param layers the dependencies' declarations, then the project's own, each overriding those before */
+    JobCatalog(List<Declarations> layers) {
+        for (Declarations layer : layers) {
+            Set<String> names = new HashSet<>();
+            for (Job job : layer.jobs()) {
+                if (!names.add(job.name())) {
+                    throw new UserException("Two jobs are named " + job.name() + ".", "Rename one of them.");
+                }
+                jobs.put(job.name(), job.declare(jobs.get(job.name())));
+            }
+        }
+    }
+
+    public List<JobDeclaration> all() {
+        return List.copyOf(jobs.values());
+    }
+
+    public Optional<JobDeclaration> find(String name) {
+        return Optional.ofNullable(jobs.get(name));
+    }
+
+    public JobDeclaration get(String name) {
+        return find(name).orElseThrow(() -> new UserException("There is no job " + name + ".", alternatives(name)));
+    }
+
+    /** The next step for someone who asked for a job that does not exist. */
+    public String alternatives(String name) {
+        if (jobs.isEmpty()) {
+            return "Declare jobs in the plugin's <jobs>, or name a driver class, as in -Djob=com.example.Driver.";
+        }
+        String nearest = Wording.nearest(name, jobs.keySet(), 1).get(0);
+        return "Known jobs: " + String.join(", ", jobs.keySet()) + ". Run one as in mvn odps:run -Djob=" + nearest;
+    }
+
+    /** The job itself or, for a flow, its steps in order. A flow adds its resources and settings to theirs. */
+    public List<JobDeclaration> steps(JobDeclaration job) {
+        return steps(job, List.of());
+    }
+
+    private List<JobDeclaration> steps(JobDeclaration job, List<String> enclosing) {
+        if (!(job.kind() instanceof JobDeclaration.Flow flow)) {
+            return List.of(job);
+        }
+        List<String> path =
+                Stream.concat(enclosing.stream(), Stream.of(job.name())).toList();
+        if (enclosing.contains(job.name())) {
+            throw new UserException(
+                    "Flow " + job.name() + " runs itself: " + String.join(" > ", path) + ".", "Remove that step.");
+        }
+        return flow.steps().stream()
+                .flatMap(step -> steps(get(step), path).stream())
+                .map(step -> step.with(job.resources(), job.settings()))
+                .toList();
+    }
+}

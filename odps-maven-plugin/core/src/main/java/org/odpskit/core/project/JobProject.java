@@ -1,0 +1,38 @@
+package org.odpskit.core.project;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A module that lists the plugin.
+ *
+ * @param name its artifactId, which also names the job jar
+ * @param output the folder target/odps
+ */
+public record JobProject(
+        String name, Path classes, Path output, List<Library> libraries, JobCatalog jobs, ProjectData data) {
+
+    /** The module's own jobs, over those that its dependencies share. */
+    public static JobProject of(String name, Path classes, Path output, List<Library> libraries, SharedJobs own) {
+        List<SharedJobs> layers = new ArrayList<>();
+        for (Library library : libraries) {
+            if (!library.provided()) {
+                // As on a class path, the first dependency wins.
+                SharedJobs.of(library, output.resolve("shared")).ifPresent(shared -> layers.add(0, shared));
+            }
+        }
+        layers.add(own);
+        Map<String, String> tableResources = new LinkedHashMap<>();
+        layers.forEach(layer -> tableResources.putAll(layer.declarations().tableResources()));
+        return new JobProject(
+                name,
+                classes,
+                output,
+                libraries,
+                new JobCatalog(layers.stream().map(SharedJobs::declarations).toList()),
+                new ProjectData(layers.stream().map(SharedJobs::files).toList(), tableResources));
+    }
+}
