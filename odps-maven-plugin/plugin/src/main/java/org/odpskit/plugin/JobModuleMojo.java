@@ -1,0 +1,105 @@
+package org.odpskit.plugin;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.inject.Inject;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectDependenciesResolver;
+import org.odpskit.core.console.Console;
+import org.odpskit.core.project.Declarations;
+import org.odpskit.core.project.Job;
+import org.odpskit.core.project.JobProject;
+import org.odpskit.core.project.SharedJobs;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.table.ProjectFiles;
+
+/** A goal that works in job modules and passes over the others, so that it can be typed in the build's root. */
+abstract class JobModuleMojo extends AbstractMojo {
+    /**
+     * The module's jobs. Each has a name, optionally a description, resources and settings, and one of: mainClass and
+     * args; mapper, combiner, reducer, keySchema, valueSchema, inputs and outputs; steps.
+     */
+    @Parameter
+    private List<Job> jobs = new ArrayList<>();
+
+    /** Tables or partitions that tasks read as resources, each in an element named after the resource. */
+    @Parameter
+    private Map<String, String> tableResources = new LinkedHashMap<>();
+
+    @Parameter(defaultValue = "${session}", readonly = true)
+    MavenSession session;
+
+    @Parameter(defaultValue = "${project}", readonly = true)
+    MavenProject module;
+
+    @Parameter(defaultValue = "${mojoExecution}", readonly = true)
+    MojoExecution execution;
+
+    @Inject
+    private LifecycleExecutor lifecycle;
+
+    @Inject
+    private ProjectDependenciesResolver dependencies;
+
+    abstract void run(Console console) throws MojoFailureException;
+
+    /** Whether the goal reads the module's classes, which are then compiled first. */
+    abstract boolean needsClasses();
+
+    @Override
+    public final void execute() throws MojoFailureException {
+        Reactor reactor = new Reactor(session, execution);
+        List<MavenProject> jobModules = reactor.jobModules();
+        if (jobModules.isEmpty()) {
+            throw new MojoFailureException("No module of this build has jobs.\n"
+                    + "List org.odpskit:odps-maven-plugin under <build><plugins> in the module that does.");
+        }
+        boolean isJobModule = jobModules.contains(module);
+        if (reactor.runsFromCommandLine() && ((isJobModule && needsClasses()) || reactor.feedsAJobModule(module))) {
+            reactor.compile(module, lifecycle);
+        }
+        if (isJobModule) {
+            runAndTranslateFailure();
+        }
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Only JDK 22 to 24 have a console without a terminal.
+    private void runAndTranslateFailure() throws MojoFailureException {
+        boolean live = session.getRequest().isInteractiveMode() && System.console() != null && getLog().isInfoEnabled();
+        MavenConsole console = new MavenConsole(getLog(), live ? System.out : null, System::nanoTime);
+        try {
+            run(console);
+        } catch (UserException e) {
+            // Given the cause, Maven would append its text to a message that is complete already.
+            getLog().debug(e);
+            throw new MojoFailureException("\n" + MavenConsole.shortenPaths(e.problem() + "\n" + e.nextStep()) + "\n");
+        } finally {
+            console.clearProgress();
+        }
+    }
+
+    final SharedJobs ownJobs() {
+        return new SharedJobs(
+                new Declarations(jobs, tableResources),
+                ProjectFiles.ofModule(module.getBasedir().toPath()));
+    }
+
+    final Path classes() {
+        return Path.of(module.getBuild().getOutputDirectory());
+    }
+
+    final JobProject jobProject() throws MojoFailureException {
+        Path output = Path.of(module.getBuild().getDirectory(), "odps");
+        return JobProject.of(
+                module.getArtifactId(), classes(), output, Libraries.of(module, session, dependencies), ownJobs());
+    }
+}

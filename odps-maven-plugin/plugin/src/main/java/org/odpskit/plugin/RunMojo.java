@@ -1,0 +1,115 @@
+package org.odpskit.plugin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.core.goal.GoalContext;
+import org.odpskit.core.goal.RunGoal;
+import org.odpskit.core.goal.RunOptions;
+import org.odpskit.core.project.Arguments;
+import org.odpskit.core.project.JobProject;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+
+/** Compiles, packages, checks and runs a job, then shows its counters and the first rows of each output. */
+@Mojo(name = "run", threadSafe = true)
+public final class RunMojo extends TargetMojo {
+    private static final String SETTING_PREFIX = "odps.set.";
+
+    /** A declared job's name, or any driver class. JobConf entries are given as -Dodps.set.KEY=VALUE. */
+    @Parameter(property = "job")
+    private @Nullable String job;
+
+    /** The driver's arguments, in place of the declared ones. Quotes keep words together. */
+    @Parameter(property = "args")
+    private @Nullable String args;
+
+    /** More resources for the job, separated by commas. They are the project's own, or lie in the target. */
+    @Parameter(property = "resources")
+    private List<String> resources = new ArrayList<>();
+
+    /** Options of the job JVM, such as -Xmx512m. */
+    @Parameter(property = "odps.jvmArgs")
+    private @Nullable String jvmArgs;
+
+    /** How many tasks run at once on the embedded engine. By default, one for each core. */
+    @Parameter(property = "odps.threads")
+    private @Nullable String threads;
+
+    /** A port on which the job JVM waits for a debugger; 5005 if no number is given. */
+    @Parameter(property = "odps.debug")
+    private @Nullable String debug;
+
+    /** Runs the job without odps:check. */
+    @Parameter(property = "odps.skipCheck", defaultValue = "false")
+    private boolean skipCheck;
+
+    @Override
+    boolean needsClasses() {
+        return true;
+    }
+
+    @Override
+    boolean concerns(JobProject project) {
+        return job != null
+                && (project.jobs().find(job).isPresent()
+                        || Files.exists(project.classes().resolve(job.replace('.', '/') + ".class")));
+    }
+
+    @Override
+    void run(GoalContext context) {
+        if (job == null) {
+            throw new UserException("No job is named.", context.project().jobs().alternatives(""));
+        }
+        RunGoal.run(
+                context,
+                new RunOptions(
+                        job,
+                        args == null ? null : Arguments.split(args),
+                        resources.stream()
+                                .filter(Objects::nonNull)
+                                .map(String::strip)
+                                .toList(),
+                        settings(),
+                        threads == null ? 0 : number("odps.threads", threads, 1024),
+                        Arguments.split(requireNonNullElse(jvmArgs, "")),
+                        debugPort(),
+                        skipCheck));
+    }
+
+    private Map<String, String> settings() {
+        Map<String, String> settings = new TreeMap<>();
+        for (Properties properties : List.of(module.getProperties(), session.getUserProperties())) {
+            properties.stringPropertyNames().stream()
+                    .filter(name -> name.startsWith(SETTING_PREFIX))
+                    .forEach(name ->
+                            settings.put(name.substring(SETTING_PREFIX.length()), properties.getProperty(name)));
+        }
+        return settings;
+    }
+
+    private @Nullable Integer debugPort() {
+        if (debug == null || debug.equals("false")) {
+            return null;
+        }
+        return debug.equals("true") ? 5005 : number("odps.debug", debug, 65_535);
+    }
+
+    private static int number(String property, String text, int most) {
+        int value = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+        if (value < 1 || value > most) {
+            throw new UserException(
+                    property + " is " + Wording.quote(text) + ".", "Give a number from 1 to " + most + ".");
+        }
+        return value;
+    }
+}
