@@ -36,6 +36,97 @@ CREATE TABLE friend_evaluation_top (
   score DOUBLE
 ) PARTITIONED BY (method STRING);
 
+-- Products
+
+CREATE TABLE train_user (
+  user_id BIGINT,
+  item_id BIGINT,
+  behavior_type BIGINT COMMENT '1 view, 2 favourite, 3 cart, 4 buy',
+  user_geohash STRING COMMENT 'not used',
+  item_category BIGINT,
+  `time` DATETIME
+);
+
+CREATE TABLE train_user_item_category (
+  user_id BIGINT,
+  categories STRING COMMENT 'joined by commas, oldest first'
+);
+
+CREATE TABLE train_item_category_edge (
+  from_category BIGINT,
+  to_category BIGINT,
+  cnt BIGINT
+);
+
+CREATE TABLE train_item_category_point (
+  item_category BIGINT,
+  cnt BIGINT COMMENT 'steps that leave the category'
+);
+
+CREATE TABLE train_item_score (
+  item_id BIGINT,
+  item_category BIGINT,
+  score DOUBLE
+);
+
+CREATE TABLE train_user_item_category_score (
+  item_category BIGINT,
+  user_id BIGINT,
+  score DOUBLE
+);
+
+CREATE TABLE train_item_category_score (
+  item_category BIGINT,
+  score DOUBLE
+);
+
+CREATE TABLE train_user_item_category_score_out (
+  item_category BIGINT,
+  user_id BIGINT,
+  score DOUBLE COMMENT 'share of the score of the category'
+);
+
+CREATE TABLE user_recommendation (
+  user_id BIGINT,
+  rank BIGINT,
+  item_id BIGINT,
+  score DOUBLE,
+  reason STRING
+);
+
+CREATE TABLE product_evaluation (
+  method STRING,
+  users BIGINT COMMENT 'with an event before the cut-off and a purchase from it on',
+  precision_at_10 DOUBLE,
+  recall_at_10 DOUBLE,
+  f1_at_10 DOUBLE,
+  ndcg_at_10 DOUBLE,
+  coverage DOUBLE COMMENT 'share of the known items that are in some list'
+);
+
+-- Work tables carry rows between the steps of recommend and product-evaluate. Every run overwrites them.
+
+CREATE TABLE product_work_span (first_time DATETIME, end_time DATETIME, events BIGINT);
+CREATE TABLE product_work_history (
+  user_id BIGINT, item_id BIGINT, item_category BIGINT,
+  affinity DOUBLE, buzz DOUBLE, intent DOUBLE, intent_reason STRING, habit DOUBLE, orders BIGINT
+);
+CREATE TABLE product_work_hobby (user_id BIGINT, item_category BIGINT, share DOUBLE);
+CREATE TABLE product_work_step (from_category BIGINT, to_category BIGINT);
+CREATE TABLE product_work_item (item_id BIGINT, item_category BIGINT, popularity DOUBLE);
+CREATE TABLE product_work_own (
+  user_id BIGINT, item_id BIGINT, score DOUBLE, reason STRING, affinity DOUBLE, vote_scale DOUBLE
+);
+CREATE TABLE product_work_basket (user_id BIGINT, votes STRING, seeds STRING);
+CREATE TABLE product_work_similar (user_id BIGINT, reason STRING, origin BIGINT, weight DOUBLE, items STRING);
+CREATE TABLE product_work_wish (user_id BIGINT, item_category BIGINT, weight DOUBLE, reason STRING);
+CREATE TABLE product_work_pick (user_id BIGINT, reason STRING, origin BIGINT, weight DOUBLE, items STRING);
+CREATE TABLE product_work_trial (user_id BIGINT, rank BIGINT, item_id BIGINT, score DOUBLE, reason STRING);
+CREATE TABLE product_work_catalogue (item_id BIGINT, score DOUBLE);
+CREATE TABLE product_work_verdict (
+  method STRING, user_id BIGINT, purchases BIGINT, hits BIGINT, ndcg DOUBLE, items STRING
+);
+
 -- Keywords
 
 CREATE TABLE shop_items (
