@@ -64,6 +64,53 @@
               <mainClass>org.odpskit.jobs.friend.FriendEvaluation</mainClass>
             </job>
             <job>
+              <name>category-sequence</name>
+              <description>The categories that each user went through, oldest first</description>
+              <mainClass>org.odpskit.jobs.product.signal.CategorySequence</mainClass>
+            </job>
+            <job>
+              <name>category-graph</name>
+              <description>How often one category follows another in those sequences</description>
+              <mainClass>org.odpskit.jobs.product.signal.CategoryGraph</mainClass>
+            </job>
+            <job>
+              <name>item-score</name>
+              <description>The weighted sum of each item's events</description>
+              <mainClass>org.odpskit.jobs.product.signal.ItemScore</mainClass>
+            </job>
+            <job>
+              <name>category-score</name>
+              <description>The weighted sum of each category's events, per user and in all</description>
+              <mainClass>org.odpskit.jobs.product.signal.CategoryScore</mainClass>
+            </job>
+            <job>
+              <name>hobby</name>
+              <description>Each user's share of a category's score</description>
+              <mainClass>org.odpskit.jobs.product.signal.Hobby</mainClass>
+            </job>
+            <job>
+              <name>recommend</name>
+              <description>Each user's best items, with a reason</description>
+              <mainClass>org.odpskit.jobs.product.recommend.Recommend</mainClass>
+            </job>
+            <job>
+              <name>product</name>
+              <description>The five product signals, then the recommendations</description>
+              <steps>
+                <step>category-sequence</step>
+                <step>category-graph</step>
+                <step>item-score</step>
+                <step>category-score</step>
+                <step>hobby</step>
+                <step>recommend</step>
+              </steps>
+            </job>
+            <job>
+              <name>product-evaluate</name>
+              <description>How well recommend foresees the purchases from product.cutoff on</description>
+              <mainClass>org.odpskit.jobs.product.evaluate.ProductEvaluate</mainClass>
+            </job>
+            <job>
               <name>keywords</name>
               <description>How often each dictionary word occurs in each shop's text</description>
               <mainClass>org.odpskit.jobs.keywords.ShopKeywords</mainClass>

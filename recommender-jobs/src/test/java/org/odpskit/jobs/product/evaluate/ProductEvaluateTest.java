@@ -1,0 +1,139 @@
+package org.odpskit.jobs.product.evaluate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.odpskit.engine.junit.LocalOdps.row;
+import static org.odpskit.jobs.product.Log.BUY;
+import static org.odpskit.jobs.product.Log.CART;
+import static org.odpskit.jobs.product.Log.VIEW;
+import static org.odpskit.jobs.product.Tables.lines;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.odpskit.engine.junit.LocalOdps;
+import org.odpskit.jobs.product.Log;
+import org.odpskit.jobs.product.recommend.Recommend;
+
+class ProductEvaluateTest {
+    private static final long CUTOFF = 480;
+    private static final double SECOND_PLACE = Math.log(2) / Math.log(3);
+
+    @RegisterExtension
+    final LocalOdps odps = new LocalOdps().set("product.cutoff", Log.time(CUTOFF));
+
+    /** User 1 buys an old and a new item, 2 buys an unknown one, 3 buys nothing, and 4 is new at the cut-off. */
+    private final Log log = new Log()
+            .add(1, 10, BUY, null, 0)
+            .add(1, 11, CART, null, 479)
+            .add(2, 12, VIEW, null, 100)
+            .add(3, 13, BUY, null, 200)
+            .add(3, 13, BUY, null, 300)
+            .add(1, 11, BUY, null, CUTOFF)
+            .add(1, 11, BUY, null, 500)
+            .add(1, 12, BUY, null, 600)
+            .add(2, 14, BUY, null, 500)
+            .add(3, 13, CART, null, 500)
+            .add(4, 10, BUY, null, 500);
+
+    @Test
+    void aSmallLogGivesTheFiguresWorkedOutOnPaper() {
+        log.into(odps).run(ProductEvaluate.class);
+
+        double ideal = 1 + SECOND_PLACE;
+        double thirdAndFourthPlace = 0.5 + Math.log(2) / Math.log(5);
+        assertThat(odps.rows("product_evaluation"))
+                .extracting(row -> row.get(0))
+                .containsExactly("own", "own-recent", "popular", "recommend");
+        assertFigures("popular", 2, 0.1, 0.5, 1 / 6.0, thirdAndFourthPlace / ideal / 2, 1);
+        assertFigures("own", 2, 0.05, 0.25, 1 / 12.0, SECOND_PLACE / ideal / 2, 0.75);
+        assertFigures("own-recent", 2, 0.05, 0.25, 1 / 12.0, 1 / ideal / 2, 0.75);
+    }
+
+    @Test
+    void excludingWhatWasSeenLeavesItOutOfListsAndPurchasesAlike() {
+        log.into(odps).set("product.exclude", "seen").run(ProductEvaluate.class);
+
+        assertThat(odps.rows("product_evaluation"))
+                .extracting(row -> row.get(0))
+                .containsExactly("popular", "recommend");
+        assertFigures("popular", 2, 0.05, 0.5, 1 / 11.0, SECOND_PLACE / 2, 1);
+    }
+
+    @Test
+    void untilEndsTheJudgedWindow() {
+        log.into(odps).set("product.until", Log.time(CUTOFF + 1)).run(ProductEvaluate.class);
+
+        assertFigures("own", 1, 0.1, 1, 2 / 11.0, SECOND_PLACE, 0.5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "seen"})
+    void changingEventsFromTheCutoffOnChangesNoRecommendation(String exclude) {
+        Log first = Log.random(1, 900);
+        Log second = Log.random(2, 2000).add(1, 1, BUY, 1, 100_000);
+        second.rows().removeIf(ProductEvaluateTest::isBeforeCutoff);
+        first.rows().stream().filter(ProductEvaluateTest::isBeforeCutoff).forEach(second.rows()::add);
+
+        first.into(odps).set("product.exclude", exclude).run(ProductEvaluate.class);
+        try (LocalOdps other = new LocalOdps()) {
+            second.into(other).set("product.exclude", exclude).set("product.cutoff", Log.time(CUTOFF));
+            other.run(ProductEvaluate.class);
+
+            assertThat(lines(other, "product_work_trial")).hasSize(250).isEqualTo(lines(odps, "product_work_trial"));
+            assertThat(lines(other, "product_evaluation")).isNotEqualTo(lines(odps, "product_evaluation"));
+        }
+    }
+
+    @Test
+    void whatIsJudgedIsWhatRecommendWritesAndItsTableIsLeftAlone() {
+        Log.random(3, 300).into(odps).run(Recommend.class);
+        List<String> real = lines(odps, "user_recommendation");
+
+        odps.run(ProductEvaluate.class);
+        List<String> trial = lines(odps, "product_work_trial");
+
+        assertThat(lines(odps, "user_recommendation")).isEqualTo(real).isNotEqualTo(trial);
+        odps.set("product.until", Log.time(CUTOFF)).run(Recommend.class);
+        assertThat(lines(odps, "user_recommendation")).isEqualTo(trial);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', is missing", "soon, a date or a time", "2020-01-01, no user has", "2030-01-01, no user has"})
+    void aUselessCutoffFailsAndKeepsTheOldFigures(String cutoff, String advice) {
+        log.into(odps)
+                .insert("product_evaluation", row("old", 1, 0, 0, 0, 0, 0))
+                .set("product.cutoff", cutoff);
+
+        assertThatThrownBy(() -> odps.run(ProductEvaluate.class)).hasMessageContainingAll("product.cutoff", advice);
+        assertThat(odps.rows("product_evaluation"))
+                .extracting(row -> row.get(0))
+                .containsExactly("old");
+    }
+
+    @Test
+    void aCutoffOutsideTheWindowIsRefused() {
+        odps.set("product.until", Log.time(CUTOFF));
+
+        assertThatThrownBy(() -> odps.run(ProductEvaluate.class))
+                .hasMessageContaining("between product.from and product.until");
+    }
+
+    private static boolean isBeforeCutoff(Object[] event) {
+        return Log.time(CUTOFF).compareTo((String) event[5]) > 0;
+    }
+
+    /** Users, precision, recall, F1, NDCG and coverage. */
+    private void assertFigures(String method, double... expected) {
+        double[] figures = odps.rows("product_evaluation").stream()
+                .filter(row -> row.get(0).equals(method))
+                .flatMap(row -> row.stream().skip(1))
+                .mapToDouble(cell -> ((Number) cell).doubleValue())
+                .toArray();
+        assertThat(figures).as(method).containsExactly(expected, within(1e-12));
+    }
+}
