@@ -1,9 +1,12 @@
 package org.odpskit.plugin;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Dependency;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
 import org.apache.maven.project.DependencyResolutionException;
@@ -12,6 +15,7 @@ import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.graph.DependencyNode;
+import org.odpskit.core.packaging.SdkArtifacts;
 import org.odpskit.core.project.Library;
 
 /** Resolves what a job module needs at compile time and at run time, and remembers who brought each library. */
@@ -24,6 +28,38 @@ final class Libraries {
         MavenProject main = module.clone();
         main.setDependencyArtifacts(null);
         main.getModel().getDependencies().removeIf(dependency -> "test".equals(dependency.getScope()));
+        List<Library> all = resolve(main, session, resolver);
+
+        // Maven keeps one path to each library, and the SDK's may hide that another dependency needs it too.
+        List<Dependency> declared = main.getModel().getDependencies();
+        declared.removeIf(dependency -> SdkArtifacts.includes(dependency.getGroupId(), dependency.getArtifactId()));
+        if (declared.isEmpty()) {
+            return all;
+        }
+        Map<String, Library> withoutSdk = new HashMap<>();
+        resolve(main, session, resolver).forEach(library -> withoutSdk.put(key(library), library));
+        return all.stream()
+                .map(library -> asNeededBy(withoutSdk.getOrDefault(key(library), library), library))
+                .toList();
+    }
+
+    /** The version stays the one that Maven chose, and that the project is compiled against. */
+    private static Library asNeededBy(Library need, Library chosen) {
+        return new Library(
+                chosen.groupId(),
+                chosen.artifactId(),
+                chosen.version(),
+                chosen.file(),
+                need.provided(),
+                need.broughtBy());
+    }
+
+    private static String key(Library library) {
+        return library.groupId() + ":" + library.artifactId();
+    }
+
+    private static List<Library> resolve(MavenProject main, MavenSession session, ProjectDependenciesResolver resolver)
+            throws MojoFailureException {
         DependencyResolutionRequest request =
                 new DefaultDependencyResolutionRequest(main, session.getRepositorySession());
         try {
