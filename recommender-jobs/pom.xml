@@ -120,7 +120,87 @@
             </job>
           </jobs>
         </configuration>
+        <executions>
+          <!-- Later than usual: the plugin comes from this reactor, and must be packaged first. -->
+          <execution>
+            <id>share</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>share</goal>
+            </goals>
+          </execution>
+          <execution>
+            <id>check</id>
+            <goals>
+              <goal>check</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs the jobs on their samples, in a warehouse of their own. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <demo.warehouse>${project.build.directory}/demo-warehouse</demo.warehouse>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.odpskit</groupId>
+            <artifactId>odps-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>demo-friend</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <job>friend</job>
+                  <warehouse>${demo.warehouse}</warehouse>
+                </configuration>
+              </execution>
+              <execution>
+                <id>demo-friend-top</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <job>friend-top</job>
+                  <warehouse>${demo.warehouse}</warehouse>
+                </configuration>
+              </execution>
+              <execution>
+                <id>demo-keywords</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <job>keywords</job>
+                  <warehouse>${demo.warehouse}</warehouse>
+                </configuration>
+              </execution>
+              <execution>
+                <id>demo-product</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <job>product</job>
+                  <warehouse>${demo.warehouse}</warehouse>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
