@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
@@ -28,6 +29,9 @@ final class Guards {
     private static final Set<String> CATCH_ALLS =
             Set.of("java/lang/RuntimeException", "java/lang/Exception", "java/lang/Throwable");
 
+    private static final Set<String> FLAG_METHODS =
+            Set.of("getBoolean", "parseBoolean", "booleanValue", "equals", "equalsIgnoreCase");
+
     private final Call call;
     private final MethodNode method;
     private final InsnList code;
@@ -39,7 +43,7 @@ final class Guards {
     }
 
     /**
-     * Whether the author may have kept the call off the cluster: it stands behind a boolean switch, in a catch block or
+     * Whether the author may have kept the call off the cluster: it stands behind a choice of mode, in a catch block or
      * in a lambda that is stored for later, or its refusal is caught by name.
      */
     boolean isOptional() {
@@ -48,11 +52,12 @@ final class Guards {
         }
         int position = code.indexOf(call.instruction());
         for (AbstractInsnNode at : code) {
-            if (at instanceof JumpInsnNode jump && testsSwitch(jump)) {
-                BitSet ifTaken = reachable((from, to) -> !from.equals(jump) || to.equals(jump.label));
-                BitSet ifNot = reachable((from, to) -> !from.equals(jump) || !to.equals(jump.label));
-                if (!ifTaken.get(position) || !ifNot.get(position)) {
-                    return true;
+            if (choosesMode(at)) {
+                for (AbstractInsnNode choice : successors(at)) {
+                    if (!reachable((from, to) -> !from.equals(at) || to.equals(choice))
+                            .get(position)) {
+                        return true;
+                    }
                 }
             }
         }
@@ -84,20 +89,36 @@ final class Guards {
         return false;
     }
 
-    /** A switch is a boolean variable, field or setting, as opposed to a test of the data. */
-    private boolean testsSwitch(JumpInsnNode jump) {
-        if (jump.getOpcode() != Opcodes.IFEQ && jump.getOpcode() != Opcodes.IFNE) {
-            return false;
-        }
-        AbstractInsnNode tested = jump.getPrevious();
+    /** Whether an instruction branches on what may well be a setting, as opposed to a size or a cell of the data. */
+    private boolean choosesMode(AbstractInsnNode at) {
+        AbstractInsnNode tested = at.getPrevious();
+        return switch (at.getOpcode()) {
+            case Opcodes.TABLESWITCH, Opcodes.LOOKUPSWITCH, Opcodes.IF_ACMPEQ, Opcodes.IF_ACMPNE -> true;
+            case Opcodes.IFEQ, Opcodes.IFNE -> isFlag(tested);
+            case Opcodes.IFNULL, Opcodes.IFNONNULL -> isGiven(tested);
+            default -> false;
+        };
+    }
+
+    private boolean isFlag(AbstractInsnNode tested) {
         if (tested instanceof FieldInsnNode field) {
             return field.desc.equals("Z");
         }
         if (tested instanceof MethodInsnNode getter) {
             boolean ofJob = !getter.owner.startsWith("java/") && !getter.owner.endsWith("TaskContext");
-            return getter.name.matches("(get|parse)Boolean|booleanValue") || (ofJob && getter.desc.equals("()Z"));
+            return FLAG_METHODS.contains(getter.name) || (ofJob && getter.desc.equals("()Z"));
         }
         return tested instanceof VarInsnNode load && isBoolean(load);
+    }
+
+    /** A field, a parameter or a setting, as in {@code context != null ? fromResource() : fromFile()}. */
+    private boolean isGiven(AbstractInsnNode tested) {
+        if (tested instanceof MethodInsnNode getter) {
+            return getter.owner.equals("java/lang/System") || getter.owner.endsWith("/JobConf");
+        }
+        int slotsWithReceiver = Type.getArgumentsAndReturnSizes(method.desc) >> 2;
+        int parameterSlots = slotsWithReceiver - (call.caller().is(Opcodes.ACC_STATIC) ? 1 : 0);
+        return tested instanceof FieldInsnNode || (tested instanceof VarInsnNode load && load.var < parameterSlots);
     }
 
     private boolean isBoolean(VarInsnNode load) {

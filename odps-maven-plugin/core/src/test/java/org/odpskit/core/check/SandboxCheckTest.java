@@ -25,6 +25,7 @@ class SandboxCheckTest {
             uses a local file          | try { new FileReader("x"); } catch (Exception e) { throw new IOException(e); }
             uses a local file          | Arrays.stream(args).map(File::new).forEach(File::delete);
             uses a local file          | if (flag) System.out.println(); new FileReader("x");
+            uses a local file          | String cell = args[0]; if (cell == null) return; new FileReader(cell);
             starts a thread            | new Thread(() -> {}).start();
             starts a thread            | new Thread() { public void run() {} }.start();
             starts a thread            | Executors.newFixedThreadPool(2);
@@ -38,6 +39,10 @@ class SandboxCheckTest {
             uses privileged reflection | String.class.getDeclaredField("value").setAccessible(true);
             uses privileged reflection | getClass().getProtectionDomain();
             possibly uses a local file | if (flag) new FileReader("x");
+            possibly uses a local file | Object in = context != null ? context.readResourceFileAsStream("x") : new FileReader("x");
+            possibly uses a local file | if ("local".equals(args[0])) new FileReader("x");
+            possibly uses a local file | if (System.getProperty("local") != null) new FileReader("x");
+            possibly uses a local file | switch (args.length) { case 1: new FileReader("x"); break; default: }
             possibly uses a local file | if (flag) return; new FileReader("x");
             possibly uses a local file | boolean on = context.getJobConf().getBoolean("x", false); if (on) new FileReader("x");
             possibly uses a local file | try { new FileReader("x"); } catch (SecurityException e) { return; }
@@ -185,7 +190,7 @@ class SandboxCheckTest {
         JobJar jar = new Workbench(root)
                 .library(
                         "jobs",
-                        "class A extends MapperBase { public void setup(TaskContext c) { if (c != null) new Thread(); } }")
+                        "class A extends MapperBase { public void setup(TaskContext c) { if (c.getCurrentRecordNum() > 0) new Thread(); } }")
                 .jar("class Empty {}");
 
         assertThat(verdicts(jar)).containsExactly("error jobs.A");
