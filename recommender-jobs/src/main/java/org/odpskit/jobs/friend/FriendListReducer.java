@@ -42,8 +42,8 @@ public final class FriendListReducer extends ReducerBase {
         degree = 0;
         while (runs.hasNext()) {
             List<Text> run = IdLists.unpack(runs.next().getBytes(0));
-            // Runs arrive in the order of their first ids, so everything before this one's is settled.
-            while (!pending.isEmpty() && pending.first().compareTo(run.get(0)) < 0) {
+            // Sorted runs arrive last, in the order of their first ids, so whatever precedes this one is settled.
+            while (!user.isNull(1) && !pending.isEmpty() && pending.first().compareTo(run.get(0)) < 0) {
                 settleFirst(context);
             }
             pending.addAll(run);

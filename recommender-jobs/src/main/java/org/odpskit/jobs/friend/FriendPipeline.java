@@ -34,7 +34,7 @@ final class FriendPipeline {
     static Pipeline of(Class<? extends TieMapper> first, Class<? extends CandidateReducer> last) {
         Column[] listPart = SchemaUtils.fromString("ids:string,degree:bigint");
         Pipeline.Builder stages = Pipeline.builder();
-        shuffle(stages.addMapper(first), "first_id:string", RowTally.valueSchema("ids:string"));
+        shuffle(stages.addMapper(first), "lowest_id:string", RowTally.valueSchema("ids:string"));
         shuffle(stages.addReducer(FriendListReducer.class), "part:bigint", listPart);
         shuffle(stages.addReducer(DegreeReducer.class), "part:bigint", listPart);
         shuffle(

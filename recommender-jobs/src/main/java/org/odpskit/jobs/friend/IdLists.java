@@ -47,11 +47,11 @@ final class IdLists {
         return ids;
     }
 
-    /** Cuts a list into runs that are each short enough to {@link #pack}. */
-    static List<List<Text>> chunks(List<Text> ids) {
+    /** Cuts a list into pieces of at most {@code size} ids. */
+    static List<List<Text>> chunks(List<Text> ids, int size) {
         List<List<Text>> chunks = new ArrayList<>(1);
-        for (int from = 0; from < ids.size(); from += MAX_IDS) {
-            chunks.add(ids.subList(from, Math.min(from + MAX_IDS, ids.size())));
+        for (int from = 0; from < ids.size(); from += size) {
+            chunks.add(ids.subList(from, Math.min(from + size, ids.size())));
         }
         return chunks;
     }

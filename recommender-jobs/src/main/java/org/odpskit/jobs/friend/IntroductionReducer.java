@@ -42,7 +42,8 @@ public final class IntroductionReducer extends ReducerBase {
             if (user.getBigint(1) != DegreeReducer.ANNOUNCEMENT) {
                 degree = record.getBigint(1);
                 List<Text> part = IdLists.unpack(record.getBytes(0));
-                send(uid, degree, part, null, context);
+                address(uid, degree, null);
+                sendSliced(part, degree, context);
                 if (degree <= settings.maxDegree) {
                     friends.addAll(part);
                 }
@@ -64,25 +65,39 @@ public final class IntroductionReducer extends ReducerBase {
                     .map(id -> IdLists.tagged(id, announced.get(id)))
                     .collect(toList());
         }
+        Text packed = IdLists.pack(list);
+        int packedFrom = 0;
         for (int i = 0; i < friends.size(); i++) {
-            Text member = friends.get(i);
-            List<Text> others = settings.eachPairOnce ? list.subList(i + 1, list.size()) : list;
-            send(member, announced.getOrDefault(member, UNANNOUNCED), others, (long) friends.size(), context);
+            long memberDegree = announced.getOrDefault(friends.get(i), UNANNOUNCED);
+            address(friends.get(i), memberDegree, (long) friends.size());
+            int from = settings.eachPairOnce ? i + 1 : 0;
+            packedFrom += settings.eachPairOnce ? list.get(i).getLength() + 1 : 0;
+            if (Slices.count(memberDegree) > 1 || list.size() > IdLists.MAX_IDS) {
+                sendSliced(list.subList(from, list.size()), memberDegree, context);
+            } else if (from < list.size()) {
+                send(0, IdLists.copy(packed.getBytes(), packedFrom, packed.getLength()), context);
+            }
         }
     }
 
-    private void send(Text receiver, long receiverDegree, List<Text> ids, Long friendDegree, TaskContext context)
-            throws IOException {
+    private void address(Text receiver, long receiverDegree, Long friendDegree) {
         key.set(0, receiver);
         value.setBigint(1, friendDegree);
         value.setBigint(2, receiverDegree);
+    }
+
+    private void sendSliced(List<Text> ids, long receiverDegree, TaskContext context) throws IOException {
         for (Map.Entry<Long, List<Text>> slice :
                 Slices.divide(ids, receiverDegree).entrySet()) {
-            key.setBigint(1, slice.getKey());
-            for (List<Text> chunk : IdLists.chunks(slice.getValue())) {
-                value.set(0, IdLists.pack(chunk));
-                context.write(key, value);
+            for (List<Text> chunk : IdLists.chunks(slice.getValue(), IdLists.MAX_IDS)) {
+                send(slice.getKey(), IdLists.pack(chunk), context);
             }
         }
+    }
+
+    private void send(long slice, Text packed, TaskContext context) throws IOException {
+        key.setBigint(1, slice);
+        value.set(0, packed);
+        context.write(key, value);
     }
 }

@@ -12,12 +12,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.odpskit.jobs.support.RowTally;
 
-/** Notes each tie under both of its users, and sends them on in short sorted runs, keyed by the run's first id. */
+/**
+ * Notes each tie under both of its users, and sends a user's friends on in short runs. A list of several runs is sorted
+ * first, and each run is keyed by its lowest id, so that {@link FriendListReducer} need not hold the whole list.
+ */
 public class TieMapper extends MapperBase {
     private static final int BUFFERED_TIES = 100_000;
 
-    /** {@link FriendListReducer} holds about one run of this length for each flush that mentions its user. */
-    private static final int RUN_LENGTH = 100;
+    /** The reducer holds about one run for each flush that mentions its user. */
+    private static final int RUN_LENGTH = 200;
 
     private final RowTally tally = new RowTally();
     private final Map<Text, List<Text>> friendsByUser = new HashMap<>();
@@ -26,18 +29,11 @@ public class TieMapper extends MapperBase {
     @Override
     public void map(long number, Record record, TaskContext context) throws IOException {
         Optional<FriendRow> row = FriendRow.read(record, tally);
-        if (!row.isPresent()) {
-            return;
+        if (row.isPresent()) {
+            buffer(row.get().uid, row.get().friends);
         }
-        Text user = row.get().uid;
-        for (Text friend : row.get().friends) {
-            if (includes(user, friend)) {
-                friendsOf(user).add(friend);
-                friendsOf(friend).add(user);
-                if (++buffered == BUFFERED_TIES) {
-                    flush(context);
-                }
-            }
+        if (buffered >= BUFFERED_TIES) {
+            flush(context);
         }
     }
 
@@ -51,6 +47,17 @@ public class TieMapper extends MapperBase {
         return true;
     }
 
+    private void buffer(Text user, List<Text> friends) {
+        List<Text> own = friendsOf(user);
+        for (Text friend : friends) {
+            if (includes(user, friend)) {
+                own.add(friend);
+                friendsOf(friend).add(user);
+            }
+        }
+        buffered += 1 + friends.size();
+    }
+
     private List<Text> friendsOf(Text user) {
         return friendsByUser.computeIfAbsent(user, absent -> new ArrayList<>());
     }
@@ -60,11 +67,14 @@ public class TieMapper extends MapperBase {
         Record value = context.createMapOutputValueRecord();
         for (Map.Entry<Text, List<Text>> user : friendsByUser.entrySet()) {
             List<Text> friends = user.getValue();
-            Collections.sort(friends);
+            boolean sorted = friends.size() > RUN_LENGTH;
+            if (sorted) {
+                Collections.sort(friends);
+            }
             key.set(0, user.getKey());
-            for (int from = 0; from < friends.size(); from += RUN_LENGTH) {
-                key.set(1, friends.get(from));
-                value.set(0, IdLists.pack(friends.subList(from, Math.min(from + RUN_LENGTH, friends.size()))));
+            for (List<Text> run : IdLists.chunks(friends, RUN_LENGTH)) {
+                key.set(1, sorted ? run.get(0) : null);
+                value.set(0, IdLists.pack(run));
                 context.write(key, value);
             }
         }

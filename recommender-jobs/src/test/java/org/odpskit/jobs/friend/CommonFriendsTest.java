@@ -4,6 +4,7 @@ import static java.util.Arrays.asList;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 import static org.odpskit.engine.junit.LocalOdps.row;
 
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.util.Collections;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -85,6 +87,22 @@ class CommonFriendsTest {
 
         assertThat(counts().getCount()).isEqualTo(friends * (friends - 1) / 2);
         assertThat(counts().getMax()).isEqualTo(1);
+    }
+
+    @Test
+    void aUserWithManyFriendsOfFriendsGetsThemAll() {
+        int friends = 20_000;
+        Object[][] rows = IntStream.range(0, friends)
+                .mapToObj(i -> row("f" + i, "star x" + i + " x" + (i + 1)))
+                .toArray(Object[][]::new);
+        odps.insert("friend_in", rows).insert("friend_in", rows).splitBytes(1);
+
+        odps.run(CommonFriends.class);
+
+        assertThat(odps.rows("friend_out").stream()
+                        .filter(pair -> pair.get(0).equals("star"))
+                        .collect(Collectors.groupingBy(pair -> pair.get(2), Collectors.counting())))
+                .containsOnly(entry(1L, 2L), entry(2L, friends - 1L));
     }
 
     @Test
