@@ -4,6 +4,7 @@
   <requiredProperties>
     <requiredProperty key="jobName">
       <defaultValue>${artifactId}</defaultValue>
+      <validationRegex>\w[\w.-]*</validationRegex>
     </requiredProperty>
     <!-- Any name gives valid identifiers: word-count gives the table word_count_in and the class WordCountJob. -->
     <requiredProperty key="tablePrefix">
