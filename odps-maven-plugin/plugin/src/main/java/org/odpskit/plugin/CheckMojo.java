@@ -19,6 +19,11 @@ public final class CheckMojo extends TargetMojo {
     }
 
     @Override
+    boolean needsKey() {
+        return false;
+    }
+
+    @Override
     void run(GoalContext context) {
         if (skipCheck) {
             context.console().info("The check is skipped.");

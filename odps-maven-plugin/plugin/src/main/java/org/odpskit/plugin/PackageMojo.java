@@ -14,6 +14,11 @@ public final class PackageMojo extends TargetMojo {
     }
 
     @Override
+    boolean needsKey() {
+        return false;
+    }
+
+    @Override
     void run(GoalContext context) {
         PackageGoal.run(context);
     }

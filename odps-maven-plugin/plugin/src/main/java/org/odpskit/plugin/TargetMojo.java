@@ -8,11 +8,19 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.inject.Inject;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.settings.crypto.SettingsDecrypter;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.core.cloud.connection.AccessKey;
+import org.odpskit.core.cloud.connection.Connection;
+import org.odpskit.core.cloud.connection.ConnectionOptions;
+import org.odpskit.core.cloud.sample.Sampling;
 import org.odpskit.core.console.Console;
 import org.odpskit.core.environment.Environment;
 import org.odpskit.core.goal.GoalContext;
@@ -32,6 +40,41 @@ abstract class TargetMojo extends JobModuleMojo {
     @Parameter(property = "odps.project")
     private @Nullable String project;
 
+    /** MaxCompute's address, such as https://service.cn-hangzhou.maxcompute.aliyun.com/api. It makes the cloud the target. */
+    @Parameter(property = "odps.endpoint")
+    private @Nullable String endpoint;
+
+    /** An odps_config.ini of odpscmd's. It makes the cloud the target, and the other properties win over it. */
+    @Parameter(property = "odps.config")
+    private @Nullable String config;
+
+    /** Tunnel's address. By default the service is asked for it. */
+    @Parameter(property = "odps.tunnelEndpoint")
+    private @Nullable String tunnelEndpoint;
+
+    /** The project's region, such as cn-hangzhou. It selects signature version 4. */
+    @Parameter(property = "odps.region")
+    private @Nullable String region;
+
+    /** The server in settings.xml that holds the key pair. Without one, the ALIBABA_CLOUD_* variables are read. */
+    @Parameter(property = "odps.serverId", defaultValue = ConnectionOptions.DEFAULT_SERVER)
+    private String serverId;
+
+    /** Works on the local warehouse although a cloud target is set. A run downloads what it lacks. */
+    @Parameter(property = "odps.local", defaultValue = "false")
+    private boolean local;
+
+    /** How many rows of each table or partition odps.local downloads. */
+    @Parameter(property = "odps.sampleRows", defaultValue = "100")
+    private String sampleRows;
+
+    /** Makes odps.local download again what it downloaded before. */
+    @Parameter(property = "odps.refresh", defaultValue = "false")
+    private boolean refresh;
+
+    @Inject
+    private SettingsDecrypter decrypter;
+
     /** The zone of DATETIME text and of task code, which is never the host's. */
     @Parameter(property = "odps.timezone", defaultValue = ProjectFiles.DEFAULT_ZONE)
     private String timezone;
@@ -40,6 +83,11 @@ abstract class TargetMojo extends JobModuleMojo {
 
     /** In a build with several job modules, whether the job or table that the goal names is this module's. */
     boolean concerns(JobProject jobProject) {
+        return true;
+    }
+
+    /** Whether the goal may talk to the target. One that does not works without a key, as in a build server. */
+    boolean needsKey() {
         return true;
     }
 
@@ -65,16 +113,27 @@ abstract class TargetMojo extends JobModuleMojo {
     }
 
     private Environment environment() {
-        String name = TableName.identifier(requireNonNullElse(project, ProjectFiles.LOCAL_PROJECT), "project");
-        return new Environment(warehouseFolder(), zone(), name, null, null);
+        Path folder = path("odps.warehouse", requireNonNullElse(warehouse, "warehouse"));
+        Path file = config == null || config.isBlank() ? null : path("odps.config", config);
+        Function<String, Optional<AccessKey>> servers = needsKey()
+                ? new ServerKeys(session.getSettings(), decrypter)::find
+                : id -> Optional.of(AccessKey.UNUSED);
+        Connection connection = new ConnectionOptions(endpoint, project, tunnelEndpoint, region, file, serverId)
+                .resolve(servers, System.getenv())
+                .orElse(null);
+        if (connection == null) {
+            String name = TableName.identifier(requireNonNullElse(project, ProjectFiles.LOCAL_PROJECT), "project");
+            return new Environment(folder, zone(), name, null, null);
+        }
+        return new Environment(
+                folder, zone(), connection.project(), connection, local ? Sampling.of(sampleRows, refresh) : null);
     }
 
     /** A path that was typed is relative to where it was typed, and one in the POM to the POM. */
-    private Path warehouseFolder() {
-        boolean typed = warehouse != null
-                && warehouse.equals(session.getUserProperties().getProperty("odps.warehouse"));
+    private Path path(String property, String value) {
+        boolean typed = value.equals(session.getUserProperties().getProperty(property));
         return (typed ? Path.of("") : module.getBasedir().toPath())
-                .resolve(requireNonNullElse(warehouse, "warehouse"))
+                .resolve(value)
                 .toAbsolutePath();
     }
 

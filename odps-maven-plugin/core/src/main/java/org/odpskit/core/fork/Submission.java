@@ -1,8 +1,19 @@
 package org.odpskit.core.fork;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import org.odpskit.core.cloud.CloudTarget;
+import org.odpskit.core.cloud.connection.Connection;
+import org.odpskit.core.cloud.run.CloudRun;
+import org.odpskit.core.cloud.run.CloudSession;
+import org.odpskit.core.cloud.run.CloudSubmitter;
+import org.odpskit.core.cloud.sample.Downloads;
+import org.odpskit.core.cloud.service.Patience;
+import org.odpskit.core.cloud.service.Service;
 import org.odpskit.core.environment.Environment;
 import org.odpskit.core.local.Samples;
+import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.job.DriverSession;
 import org.odpskit.engine.job.Engine;
 import org.odpskit.engine.job.EngineOptions;
@@ -17,7 +28,33 @@ import org.odpskit.engine.warehouse.Warehouse;
  */
 record Submission(DriverSession session, Runnable cleanUp) {
 
-    static Submission open(RunRequest request, JobListener listener) {
+    static Submission open(RunRequest request, EventSender listener) {
+        Environment environment = request.environment();
+        return environment.isCloud()
+                ? inCloud(request, requireNonNull(environment.connection()), listener)
+                : local(request, listener);
+    }
+
+    private static Submission inCloud(RunRequest request, Connection connection, EventSender listener) {
+        CloudRun run = new CloudRun(
+                request.jar(),
+                request.data().resources(connection.project()),
+                request.data().tables(connection.project()),
+                request.environment().zone());
+        CloudSubmitter submitter =
+                new CloudSubmitter(new Service(connection, Patience.USUAL, listener::warning), run, listener);
+        CloudSession.enter(connection);
+        return new Submission(new DriverSession(submitter), () -> {
+            if (submitter.hasRunningJobs()) {
+                listener.failed(new UserException(
+                        "The driver's JVM was told to end while a job was running, so the job was stopped.",
+                        "Unless you stopped it, make the driver wait for its jobs before it calls System.exit."));
+            }
+            submitter.close();
+        });
+    }
+
+    private static Submission local(RunRequest request, JobListener listener) {
         Environment environment = request.environment();
         Warehouse warehouse = environment.openWarehouse();
         int threads =
@@ -26,7 +63,25 @@ record Submission(DriverSession session, Runnable cleanUp) {
                 environment.project(), List.of(request.jar().file()), request.availableResources(), threads);
         Submitter engine = new Engine(warehouse, options, listener);
         DriverSession.goLocal(environment.project());
-        Samples samples = new Samples(warehouse, request.data(), environment.project(), listener);
-        return new Submission(new DriverSession(samples.before(engine)), () -> {});
+        return new Submission(new DriverSession(withInputs(engine, request, warehouse, listener)), () -> {});
+    }
+
+    /** Inputs that hold nothing get the cloud's rows if a cloud target is set, and else the project's samples. */
+    private static Submitter withInputs(
+            Submitter engine, RunRequest request, Warehouse warehouse, JobListener listener) {
+        Environment environment = request.environment();
+        Connection connection = environment.connection();
+        if (connection == null) {
+            return new Samples(warehouse, request.data(), environment.project(), listener).before(engine);
+        }
+        CloudTarget cloud = new CloudTarget(
+                new Service(connection, Patience.USUAL, listener::warning), environment.zone(), listener::progress);
+        return new Downloads(
+                        cloud,
+                        warehouse,
+                        request.availableResources(),
+                        requireNonNull(environment.sampling()),
+                        listener)
+                .before(engine);
     }
 }

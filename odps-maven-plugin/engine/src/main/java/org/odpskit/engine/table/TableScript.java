@@ -119,7 +119,10 @@ public final class TableScript {
     }
 
     private static TypeInfo type(SQLColumnDefinition column, TableName table) {
-        String text = column.getDataType() == null ? "" : SQLUtils.toOdpsString(column.getDataType());
+        // Druid would print capitals in the host's locale, and the Turkish capital of i is no letter of any type.
+        String text = column.getDataType() == null
+                ? ""
+                : SQLUtils.toOdpsString(column.getDataType(), SQLUtils.DEFAULT_LCASE_FORMAT_OPTION);
         try {
             return TypeInfoParser.getTypeInfoFromTypeString(
                     text.replaceAll("[\\s`]", "").toUpperCase(Locale.ROOT));

@@ -13,6 +13,9 @@ import org.odpskit.engine.error.UserException;
  * @param source where the user put it, as in "the ALIBABA_CLOUD_* variables"
  */
 public record AccessKey(String id, String secret, @Nullable String token, String source) {
+    /** For a goal that names the target and never talks to it. */
+    public static final AccessKey UNUSED = new AccessKey("unused", "unused", null, "nowhere");
+
     /** Checks a key as the user saved it. Messages never quote it. */
     public static AccessKey of(@Nullable String id, @Nullable String secret, @Nullable String token, String source) {
         return new AccessKey(

@@ -54,18 +54,13 @@ final class CloudJob implements RunningJob {
 
     private Ending failed(RunningInstance.Outcome outcome) {
         if (outcome.status() == Instance.TaskStatus.Status.CANCELLED) {
-            String text = "Instance " + instance.id() + " was stopped before it finished.\nRun the job again.";
-            return new Ending(JobStatus.KILLED, text, new Counters());
+            return new Ending(
+                    JobStatus.KILLED, "Instance " + instance.id() + " was stopped before it finished.", new Counters());
         }
-        String text = "Instance " + instance.id() + " failed: "
-                + outcome.result().strip() + "\n" + nextStep(outcome.result());
-        return new Ending(JobStatus.FAILED, text, new Counters());
-    }
-
-    private static String nextStep(String error) {
-        return error.contains("ODPS-0420095")
-                ? "If this project refuses LOT tasks, try the SQL mode: -Dodps.jvmArgs=-Dodps.mr.run.mode=sql."
-                : "The workers' logs are in Logview. To try the job on a sample of its input, add -Dodps.local.";
+        return new Ending(
+                JobStatus.FAILED,
+                "Instance " + instance.id() + " failed: " + outcome.result().strip(),
+                new Counters());
     }
 
     @Override

@@ -93,6 +93,10 @@ public final class CloudSubmitter implements Submitter, AutoCloseable {
         return instance.instance();
     }
 
+    public boolean hasRunningJobs() {
+        return !running.isEmpty();
+    }
+
     @Override
     public synchronized void close() {
         closed = true;

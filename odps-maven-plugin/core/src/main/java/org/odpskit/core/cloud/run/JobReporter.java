@@ -6,7 +6,6 @@ import com.aliyun.odps.Instance;
 import com.aliyun.odps.counter.Counter;
 import com.aliyun.odps.counter.CounterGroup;
 import com.aliyun.odps.counter.Counters;
-import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.mapred.conf.JobConf;
 import com.aliyun.odps.pipeline.Pipeline;
 import com.aliyun.odps.udf.utils.CounterUtils;
@@ -24,7 +23,7 @@ import org.odpskit.core.cloud.CloudTarget;
 import org.odpskit.core.cloud.service.RunningInstance;
 import org.odpskit.core.cloud.tunnel.Download;
 import org.odpskit.engine.error.UserException;
-import org.odpskit.engine.format.CellFormat;
+import org.odpskit.engine.format.RowText;
 import org.odpskit.engine.job.JobListener;
 import org.odpskit.engine.job.JobReport;
 import org.odpskit.engine.table.TableDefinition;
@@ -117,24 +116,24 @@ final class JobReporter {
                 stage.getName(),
                 "",
                 JobReport.UNKNOWN,
-                stage.getInputRecords(),
-                stage.getOutputRecords(),
+                known(stage.getInputRecords()),
+                known(stage.getOutputRecords()),
                 JobReport.UNKNOWN,
                 List.of(),
                 List.of());
     }
 
+    /** The SDK gives 0 for a number that the service left out. */
+    private static long known(long records) {
+        return records == 0 ? JobReport.UNKNOWN : records;
+    }
+
     private JobReport.Output output(TableRef table) {
         String name = table.relativeTo(cloud.project());
         try (Download rows = cloud.read(table, FIRST_ROWS)) {
-            List<CellFormat> formats = CellFormat.of(rows.columns(), zone);
             List<List<@Nullable String>> firstRows = new ArrayList<>();
             for (var row = rows.next(); row != null; row = rows.next()) {
-                List<@Nullable String> cells = new ArrayList<>();
-                for (Writable cell : row) {
-                    cells.add(cell == null ? null : formats.get(cells.size()).format(cell));
-                }
-                firstRows.add(cells);
+                firstRows.add(RowText.of(row, rows.columns(), zone));
             }
             return new JobReport.Output(name, rows.totalRows(), TableDefinition.names(rows.columns()), firstRows);
         } catch (UserException e) {

@@ -1,6 +1,7 @@
 package org.odpskit.core.cloud.sample;
 
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
 
 /**
  * How much a local run downloads.
@@ -9,9 +10,10 @@ import org.odpskit.engine.error.UserException;
  * @param refresh whether earlier downloads are fetched again
  */
 public record Sampling(long rows, boolean refresh) {
-    public Sampling {
-        if (rows < 1) {
-            throw new UserException("odps.sampleRows is " + rows + ".", "Give a number from 1 up.");
+    public static Sampling of(String rows, boolean refresh) {
+        if (!rows.matches("[1-9][0-9]{0,17}")) {
+            throw new UserException("odps.sampleRows is " + Wording.quote(rows) + ".", "Give a number from 1 up.");
         }
+        return new Sampling(Long.parseLong(rows), refresh);
     }
 }

@@ -6,17 +6,17 @@ import com.aliyun.odps.Task;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 
-/** A task that the service has taken on. It is watched through outages, and stopped if this JVM ends first. */
+/** A task that the service has taken on. It is watched through outages. */
 public final class RunningInstance {
     private static final int LOGVIEW_HOURS = 72;
 
     private final Service service;
     private final Instance instance;
     private final String taskName;
-    private final Thread stopOnExit = new Thread(this::stop, "stop-instance");
 
     /**
      * How an instance ended.
@@ -86,11 +86,18 @@ public final class RunningInstance {
 
     /** Like {@link #await}, for a caller with nothing else to tidy up on Ctrl-C. */
     Outcome awaitOrStopOnExit(Runnable whileRunning) {
+        AtomicBoolean exiting = new AtomicBoolean();
+        Thread stopOnExit = new Thread(() -> {
+            exiting.set(true);
+            stop();
+        });
         Runtime.getRuntime().addShutdownHook(stopOnExit);
         try {
             return await(whileRunning);
         } finally {
-            Runtime.getRuntime().removeShutdownHook(stopOnExit);
+            if (!exiting.get()) {
+                Runtime.getRuntime().removeShutdownHook(stopOnExit);
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import com.aliyun.odps.NoSuchObjectException;
 import com.aliyun.odps.Odps;
 import com.aliyun.odps.OdpsException;
 import java.io.IOException;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -38,6 +39,15 @@ public final class Service {
         this.patience = patience;
         this.warnings = warnings;
         this.odps = connection.newOdpsWithoutRetries();
+        leaveLocaleThatBreaksTheSdk();
+    }
+
+    /** The SDK reads "Running" and numbers its uploads in the default locale, which fails in Turkish and in Arabic. */
+    private static void leaveLocaleThatBreaksTheSdk() {
+        if (!"i".toUpperCase(Locale.getDefault()).equals("I")
+                || !String.format("%d", 0).equals("0")) {
+            Locale.setDefault(Locale.US);
+        }
     }
 
     public Connection connection() {

@@ -1,0 +1,35 @@
+package org.odpskit.core.cloud.run;
+
+import com.aliyun.odps.mapred.LocalJobRunner;
+import com.aliyun.odps.mapred.LotBridgeJobRunner;
+import com.aliyun.odps.mapred.SqlBridgeJobRunner;
+import com.aliyun.odps.mapred.conf.SessionState;
+import com.aliyun.odps.utils.ReflectionUtils;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.util.Map;
+import org.odpskit.core.cloud.connection.Connection;
+
+/** Gives a driver the session that odpscmd would, while its jobs still come to us. */
+public final class CloudSession {
+    private CloudSession() {}
+
+    /** Changes this JVM for good, so it is for the job JVM only. */
+    public static void enter(Connection connection) {
+        SessionState.get().setOdps(connection.newOdps());
+        SessionState.get().setTunnelEndpoint(connection.tunnelEndpoint());
+        SessionState.get().setLocalRun(false);
+        try {
+            // JobClient has no plug-in point, but it makes its runner through this cache of constructors. Calling the
+            // run local would reach our runner too, and would mislead a driver that asks.
+            Field field = ReflectionUtils.class.getDeclaredField("CONSTRUCTOR_CACHE");
+            field.setAccessible(true);
+            @SuppressWarnings("unchecked")
+            Map<Class<?>, Constructor<?>> constructors = (Map<Class<?>, Constructor<?>>) field.get(null);
+            constructors.put(LotBridgeJobRunner.class, LocalJobRunner.class.getConstructor());
+            constructors.put(SqlBridgeJobRunner.class, LocalJobRunner.class.getConstructor());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("The SDK is not the version that the plugin was built with", e);
+        }
+    }
+}
