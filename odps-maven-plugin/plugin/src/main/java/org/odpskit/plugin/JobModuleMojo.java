@@ -2,9 +2,11 @@ package org.odpskit.plugin;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
@@ -14,6 +16,8 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.odpskit.core.cloud.connection.ConnectionOptions;
 import org.odpskit.core.console.Console;
 import org.odpskit.core.project.Declarations;
 import org.odpskit.core.project.Job;
@@ -65,10 +69,19 @@ abstract class JobModuleMojo extends AbstractMojo {
         }
         boolean isJobModule = jobModules.contains(module);
         if (reactor.runsFromCommandLine() && ((isJobModule && needsClasses()) || reactor.feedsAJobModule(module))) {
+            hideKeysFromDebugLog();
             reactor.compile(module, lifecycle);
         }
         if (isJobModule) {
             runAndTranslateFailure();
+        }
+    }
+
+    /** Under -X the resources plugin, which compiling runs, prints Maven's copy of every environment variable. */
+    private void hideKeysFromDebugLog() {
+        if (getLog().isDebugEnabled()) {
+            ConnectionOptions.KEY_VARIABLES.forEach(
+                    name -> session.getSystemProperties().remove("env." + name));
         }
     }
 
@@ -88,9 +101,23 @@ abstract class JobModuleMojo extends AbstractMojo {
     }
 
     final SharedJobs ownJobs() {
+        keepPlaceholders();
         return new SharedJobs(
                 new Declarations(jobs, tableResources),
                 ProjectFiles.ofModule(module.getBasedir().toPath()));
+    }
+
+    /** Maven drops a value that is only an unknown name such as ${bizdate}, but that is the scheduler's to fill in. */
+    private void keepPlaceholders() {
+        for (int i = 0; i < jobs.size(); i++) {
+            Xpp3Dom written = execution.getConfiguration().getChild("jobs").getChild(i);
+            Map<String, String> settings = new HashMap<>();
+            Stream.ofNullable(written.getChild("settings"))
+                    .flatMap(element -> Stream.of(element.getChildren()))
+                    .forEach(setting -> settings.put(setting.getName(), setting.getValue()));
+            Xpp3Dom args = written.getChild("args");
+            jobs.get(i).keepAsWritten(args == null ? null : args.getValue(), settings);
+        }
     }
 
     final Path classes() {

@@ -44,6 +44,16 @@ public final class Job {
         return name;
     }
 
+    /** Fills the arguments and settings that Maven left null with the POM's own text. */
+    public void keepAsWritten(@Nullable String writtenArgs, Map<String, String> writtenSettings) {
+        if (args == null && writtenArgs != null && !writtenArgs.isEmpty()) {
+            args = writtenArgs;
+        }
+        if (settings != null) {
+            settings.replaceAll((key, value) -> value == null ? writtenSettings.getOrDefault(key, "") : value);
+        }
+    }
+
     JobDeclaration declare(@Nullable JobDeclaration inherited) {
         Map<String, String> allSettings = new LinkedHashMap<>(inherited == null ? Map.of() : inherited.settings());
         if (settings != null) {

@@ -1,0 +1,107 @@
+package org.odpskit.core.goal;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.odpskit.core.console.Console;
+import org.odpskit.core.target.Target;
+import org.odpskit.engine.table.Resource;
+import org.odpskit.engine.table.TableDefinition;
+
+/** odps:deploy. It adds and replaces, and never alters a table or removes anything. */
+public final class DeployGoal {
+    private enum Change {
+        CREATED,
+        UPDATED,
+        UNCHANGED,
+        DIFFERS;
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Target target;
+    private final Console console;
+    private final boolean dryRun;
+    private final Map<Change, Integer> tally = new EnumMap<>(Change.class);
+
+    private DeployGoal(GoalContext context, boolean dryRun) {
+        this.target = context.target();
+        this.console = context.console();
+        this.dryRun = dryRun;
+    }
+
+    public static void run(GoalContext context, boolean dryRun, boolean skipCheck) {
+        List<TableDefinition> tables = context.declaredTables();
+        List<Resource> resources = new ArrayList<>(
+                context.project().data().resources(context.environment().project()));
+        try (JobBuild build = new JobBuild(context)) {
+            context.project().jobs().all().forEach(build::resolve);
+            if (!skipCheck) {
+                build.check();
+            }
+            // Last, so that a deploy that breaks off never leaves new code without what it reads.
+            resources.add(build.jarResource());
+        }
+        new DeployGoal(context, dryRun).deploy(tables, resources);
+        if (context.environment().connection() == null) {
+            context.console()
+                    .info(
+                            "To deploy to MaxCompute instead, add -Dodps.endpoint=URL -Dodps.project=NAME, or -Dodps.config=odps_config.ini.");
+        }
+    }
+
+    private void deploy(List<TableDefinition> tables, List<Resource> resources) {
+        if (dryRun) {
+            console.info("Dry run. A deploy would leave these:");
+        }
+        tables.forEach(this::deploy);
+        resources.forEach(this::deploy);
+        String counts = tally.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey().word())
+                .collect(joining(", "));
+        console.info(dryRun ? "Nothing was written. It would be: " + counts + "." : "Deployed: " + counts + ".");
+    }
+
+    private void deploy(TableDefinition table) {
+        String name = table.name().relativeTo(target.project());
+        Optional<TableDefinition> existing = target.findTable(table.name());
+        if (existing.isEmpty()) {
+            if (!dryRun) {
+                target.createTable(table);
+            }
+            report(Change.CREATED, "table " + name);
+        } else if (existing.get().hasSameColumnsAs(table)) {
+            report(Change.UNCHANGED, "table " + name);
+        } else {
+            report(Change.DIFFERS, "table " + name);
+            console.warn("Table " + name + " exists as " + existing.get().describeColumns() + ", but tables.sql says "
+                    + table.describeColumns()
+                    + ".\nIt was left as it is. Change one of the two; odps:sql runs your ALTER or DROP.");
+        }
+    }
+
+    private void deploy(Resource resource) {
+        Change change = switch (target.compare(resource)) {
+            case MISSING -> Change.CREATED;
+            case DIFFERENT -> Change.UPDATED;
+            case SAME -> Change.UNCHANGED;
+        };
+        if (change != Change.UNCHANGED && !dryRun) {
+            console.progress("Uploading " + resource.name());
+            target.upload(resource);
+        }
+        report(change, "resource " + resource.name());
+    }
+
+    private void report(Change change, String what) {
+        tally.merge(change, 1, Integer::sum);
+        console.info(String.format("  %-9s  %s", change.word(), what));
+    }
+}

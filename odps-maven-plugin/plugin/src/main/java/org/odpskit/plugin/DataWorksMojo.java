@@ -1,0 +1,24 @@
+package org.odpskit.plugin;
+
+import org.apache.maven.plugins.annotations.Mojo;
+import org.odpskit.core.goal.DataWorksGoal;
+import org.odpskit.core.goal.GoalContext;
+
+/** Writes to target/odps/dataworks each job's node text and form fields, and the files to upload to DataWorks. */
+@Mojo(name = "dataworks", threadSafe = true)
+public final class DataWorksMojo extends TargetMojo {
+    @Override
+    boolean needsClasses() {
+        return true;
+    }
+
+    @Override
+    boolean needsKey() {
+        return false;
+    }
+
+    @Override
+    void run(GoalContext context) {
+        DataWorksGoal.run(context);
+    }
+}
