@@ -11,6 +11,8 @@ import com.aliyun.odps.mapred.RunningJob;
 import com.aliyun.odps.mapred.conf.JobConf;
 import com.aliyun.odps.mapred.utils.InputUtils;
 import com.aliyun.odps.mapred.utils.OutputUtils;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,6 +24,7 @@ import org.odpskit.core.cloud.connection.Connection;
 import org.odpskit.core.cloud.run.CloudRun;
 import org.odpskit.core.cloud.run.CloudSubmitter;
 import org.odpskit.core.cloud.service.Service;
+import org.odpskit.core.packaging.JobJarBuilder;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.job.JobReport;
 import org.odpskit.engine.table.Resource;
@@ -32,9 +35,10 @@ import org.odpskit.it.standin.Outcome;
 import org.odpskit.it.standin.StandIn;
 import org.odpskit.it.standin.SubmittedTask;
 
-/** The client's side of a run. Instances are scripted here; {@code CloudGoalsIT} has real ones. */
+/** The client's side of a run. Most instances are scripted here; {@code CloudGoalsIT} executes real ones. */
 class CloudSubmitterIT extends AgainstStandIn {
     private static final String SUBMISSION = "POST .*/instances";
+    private static final String SEND_SDK = "odps.mapred.upload.framework.resources.enable";
     private static final String POLL = "GET .*/instances/";
 
     private final JobConf job = new JobConf(false);
@@ -57,6 +61,7 @@ class CloudSubmitterIT extends AgainstStandIn {
         submitter = new CloudSubmitter(service, run, heard);
         job.setMapperClass(Copy.class);
         job.setNumReduceTasks(0);
+        job.setBoolean(SEND_SDK, false);
         InputUtils.addTable(table("days/dt=1").toTableInfo().build(), job);
         OutputUtils.addTable(table("words").toTableInfo().build(), job);
     }
@@ -103,6 +108,7 @@ class CloudSubmitterIT extends AgainstStandIn {
 
     @Test
     void severalJobsOfOneRunShareTheirUploadsAndRunSideBySide() throws Exception {
+        job.setBoolean(SEND_SDK, true);
         standIn.scriptNextInstance();
         standIn.scriptNextInstance();
 
@@ -156,6 +162,17 @@ class CloudSubmitterIT extends AgainstStandIn {
         assertThat(running.getDiagnostics())
                 .contains("20170601instance1", "ODPS-0123131:User defined function exception");
         assertThat(standIn.resourceNames()).isEmpty();
+    }
+
+    @Test
+    void aClassThatIsOnlyOnTheClientsClassPathIsMissedByTheCluster() throws Exception {
+        Path jar = JobJarBuilder.build(
+                        Files.createDirectory(folder.resolve("classes")), List.of(), folder.resolve("empty.jar"))
+                .file();
+        submitter = new CloudSubmitter(
+                service, new CloudRun(new Resource.OfFile("job.jar", jar), List.of(), List.of(), ZONE), heard);
+
+        assertThat(runToEnd().getDiagnostics()).contains("ODPS-0123131", "CloudSubmitterIT$Copy");
     }
 
     @ParameterizedTest

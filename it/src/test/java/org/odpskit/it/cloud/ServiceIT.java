@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
@@ -26,7 +27,9 @@ import org.odpskit.core.cloud.connection.Connection;
 import org.odpskit.core.cloud.connection.ConnectionOptions;
 import org.odpskit.core.cloud.service.Service;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
+import org.odpskit.engine.table.TableScript;
 import org.odpskit.it.standin.Mishap;
 import org.odpskit.it.standin.StandIn;
 
@@ -83,6 +86,25 @@ class ServiceIT extends AgainstStandIn {
 
         assertThat(cloud.tables()).extracting(TableName::name).containsExactly("a", "b", "c");
         assertThat(heard.warnings).singleElement().asString().startsWith("Trying again to list the tables");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tr-TR", "ar-EG"})
+    void theHostsLocaleChangesNothing(String language) {
+        Locale usual = Locale.getDefault();
+        Locale.setDefault(Locale.forLanguageTag(language));
+        try {
+            List<TableDefinition> declared = TableScript.parse("create table t (id bigint, s struct<i:int>);", "shop");
+            CloudTarget target = target(null, KEY);
+            target.createTable(declared.get(0));
+            target.upload(file("words.txt", "tea"));
+
+            assertThat(target.table(declared.get(0).name()).describeColumns())
+                    .isEqualTo("(id BIGINT, s STRUCT<i:INT>)");
+            assertThat(standIn.resource("words.txt")).isEqualTo("tea");
+        } finally {
+            Locale.setDefault(usual);
+        }
     }
 
     @Test

@@ -11,16 +11,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 
 /** Submitted tasks, and the requests that follow or stop them. */
 final class Instances {
-    private final Function<SubmittedTask, CompletableFuture<Outcome>> runner;
+    private final Runner runner;
     private final Map<String, Instance> instances = new LinkedHashMap<>();
+
+    interface Runner {
+        CompletableFuture<Outcome> start(SubmittedTask task) throws IOException;
+    }
 
     private record Instance(SubmittedTask task, CompletableFuture<Outcome> outcome, AtomicInteger polls) {}
 
-    Instances(Function<SubmittedTask, CompletableFuture<Outcome>> runner) {
+    Instances(Runner runner) {
         this.runner = runner;
     }
 
@@ -38,7 +41,7 @@ final class Instances {
         if (call.method().equals("POST")) {
             SubmittedTask task = SubmittedTask.parse(call.body());
             String id = "20170601instance" + (instances.size() + 1);
-            instances.put(id, new Instance(task, runner.apply(task), new AtomicInteger()));
+            instances.put(id, new Instance(task, runner.start(task), new AtomicInteger()));
             return Reply.status(201).with("Location", call.path() + "/" + id);
         }
         Instance instance = instances.get(call.part(2));

@@ -48,6 +48,7 @@ public final class StandIn implements AutoCloseable {
     private final Resources resources = new Resources();
     private final TunnelSessions tunnel = new TunnelSessions(tables);
     private final Instances instances = new Instances(this::start);
+    private final Cluster cluster = new Cluster(this, tables, resources);
     private final List<Call> calls = new ArrayList<>();
     private final List<Rule> rules = new ArrayList<>();
     private final Queue<CompletableFuture<Outcome>> scripted = new ArrayDeque<>();
@@ -157,13 +158,16 @@ public final class StandIn implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
+        cluster.close();
     }
 
-    private CompletableFuture<Outcome> start(SubmittedTask task) {
+    private CompletableFuture<Outcome> start(SubmittedTask task) throws IOException {
         if (!scripted.isEmpty()) {
             return scripted.remove();
         }
-        return CompletableFuture.completedFuture(Statements.run(task.query(), tables));
+        return task.isMapReduce()
+                ? cluster.start(task)
+                : CompletableFuture.completedFuture(Statements.run(task.query(), tables));
     }
 
     /** The server closes the connection when this throws. */

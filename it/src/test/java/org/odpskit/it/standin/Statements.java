@@ -4,6 +4,7 @@ import com.alibaba.druid.DbType;
 import com.alibaba.druid.sql.SQLUtils;
 import com.alibaba.druid.sql.ast.SQLStatement;
 import com.alibaba.druid.sql.ast.statement.SQLCreateTableStatement;
+import com.alibaba.druid.sql.ast.statement.SQLDropTableStatement;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +12,7 @@ import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.TableName;
 import org.odpskit.engine.table.TableScript;
 
-/** The little SQL that the stand-in knows: creating tables, and adding and dropping partitions. */
+/** The little SQL that the stand-in knows: creating and dropping tables and partitions. */
 final class Statements {
     private static final Pattern ALTER =
             Pattern.compile("ALTER TABLE (\\S+) (ADD IF NOT|DROP IF) EXISTS PARTITION \\((.*)\\);");
@@ -31,6 +32,9 @@ final class Statements {
                 } else {
                     partitions.remove(Partition.parse(alter.group(3)));
                 }
+            } else if (statements.get(0) instanceof SQLDropTableStatement drop) {
+                tables.names()
+                        .remove(TableName.parse(drop.getTableSources().get(0).toString(), StandIn.PROJECT));
             } else {
                 Refusal.unless(
                         statements.get(0) instanceof SQLCreateTableStatement, "The stand-in does not know " + sql);

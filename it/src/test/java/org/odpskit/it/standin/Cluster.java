@@ -1,0 +1,201 @@
+package org.odpskit.it.standin;
+
+import static java.util.stream.Collectors.joining;
+
+import com.aliyun.odps.Column;
+import com.aliyun.odps.data.Record;
+import com.aliyun.odps.data.TableInfo;
+import com.aliyun.odps.io.Writable;
+import com.aliyun.odps.mapred.bridge.WritableRecord;
+import com.aliyun.odps.mapred.conf.JobConf;
+import com.aliyun.odps.mapred.utils.OutputUtils;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.gson.Gson;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Date;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.odpskit.engine.table.Resource;
+import org.odpskit.engine.table.RowReader;
+import org.odpskit.engine.table.RowWriter;
+import org.odpskit.engine.table.TableRef;
+import org.odpskit.engine.table.WriteMode;
+import org.odpskit.engine.warehouse.Origin;
+import org.odpskit.engine.warehouse.Warehouse;
+
+/** Executes submitted jobs, each in a JVM that has the engine, the SDK and only the resources that the job names. */
+final class Cluster implements AutoCloseable {
+    private static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
+    private static final Set<String> FRAMEWORK =
+            Set.of("jobconf.jar", "odps-sdk-core.jar", "odps-sdk-mapred.jar", "odps-mapred-bridge.jar");
+
+    /** The engine with its libraries, among all that the tests have on their class path. */
+    private static final Pattern PLATFORM = Pattern.compile(
+            "/(odps-engine|odps-maven-plugin/engine|com/aliyun|com/google|com/alibaba|de/siegmar|commons-[a-z]+"
+                    + "|org/apache/(commons|arrow|velocity)|org/slf4j|org/aspectj|xerces|xml-apis)/");
+
+    private final Object monitor;
+    private final Tables tables;
+    private final Resources resources;
+    private final List<CompletableFuture<?>> jobs = new CopyOnWriteArrayList<>();
+    private final List<Process> workers = new CopyOnWriteArrayList<>();
+
+    Cluster(Object monitor, Tables tables, Resources resources) {
+        this.monitor = monitor;
+        this.tables = tables;
+        this.resources = resources;
+    }
+
+    CompletableFuture<Outcome> start(SubmittedTask task) throws IOException {
+        JobConf job = new JobConf(false);
+        task.settings().forEach(job::set);
+        Path folder = Files.createTempDirectory("standin");
+        Warehouse warehouse = new Warehouse(folder.resolve("warehouse"), ZONE);
+        try {
+            copyResources(task, job, folder, warehouse);
+        } catch (Refusal missing) {
+            delete(folder);
+            return CompletableFuture.completedFuture(Outcome.failure(missing.getMessage()));
+        }
+        tables.names().forEach(name -> copyTable(tables.get(name), warehouse));
+
+        Process worker = launch(folder);
+        workers.add(worker);
+        CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+        outcome.thenRun(worker::destroy);
+        jobs.add(worker.onExit()
+                .thenRun(() -> finish(job, folder, warehouse, outcome))
+                .exceptionally(failure -> {
+                    outcome.complete(Outcome.failure("The stand-in broke: " + failure));
+                    return null;
+                })
+                .thenRun(() -> delete(folder)));
+        return outcome;
+    }
+
+    private void copyResources(SubmittedTask task, JobConf job, Path folder, Warehouse warehouse) throws IOException {
+        if (task.kind().equals("LOT")) {
+            resources.get(task.plan());
+        }
+        for (String name : job.getResources()) {
+            Resources.Stored stored = resources.get(task.aliases().getOrDefault(name, name));
+            Path file = Files.write(folder.resolve(name), stored.content());
+            if (stored.type().equals("table")) {
+                TableRef source =
+                        TableRef.parse(stored.table().replaceFirst(" partition\\((.*)\\)", "/$1"), StandIn.PROJECT);
+                warehouse.resources().put(StandIn.PROJECT, new Resource.OfTable(name, source));
+            } else if (!FRAMEWORK.contains(name)) {
+                Refusal.unless(name.endsWith(".jar") == stored.type().equals("jar"), name + " has the wrong type");
+                warehouse.resources().put(StandIn.PROJECT, new Resource.OfFile(name, file));
+            }
+        }
+    }
+
+    private static void copyTable(StoredTable table, Warehouse warehouse) {
+        warehouse.create(table.definition());
+        WritableRecord cells = new WritableRecord(table.definition().columns().toArray(Column[]::new));
+        table.partitions().forEach((partition, rows) -> {
+            try (RowWriter writer = warehouse.write(
+                    new TableRef(table.definition().name(), partition), WriteMode.REPLACE, Origin.USER)) {
+                for (Record row : rows) {
+                    cells.set(Stream.of(row.toArray())
+                            .map(cell -> cell instanceof ZonedDateTime time ? Date.from(time.toInstant()) : cell)
+                            .toArray());
+                    writer.write(cells.toWritableArray());
+                }
+                writer.commit();
+            }
+        });
+    }
+
+    private static Process launch(Path folder) throws IOException {
+        Path classes = folder.resolve("classes");
+        Path worker = classes.resolve(Worker.class.getName().replace('.', '/') + ".class");
+        Files.createDirectories(worker.getParent());
+        try (InputStream bytecode = Worker.class.getResourceAsStream("Worker.class")) {
+            Files.copy(bytecode, worker);
+        }
+        String classPath = Stream.concat(
+                        Stream.of(classes.toString()),
+                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                                .filter(entry -> PLATFORM.matcher(entry.replace('\\', '/'))
+                                        .find()))
+                .collect(joining(File.pathSeparator));
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-Duser.timezone=" + ZONE,
+                        "-cp",
+                        classPath,
+                        Worker.class.getName(),
+                        folder.toString(),
+                        StandIn.PROJECT)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("worker.log").toFile())
+                .start();
+    }
+
+    private void finish(JobConf job, Path folder, Warehouse warehouse, CompletableFuture<Outcome> outcome) {
+        synchronized (monitor) {
+            Outcome ended = readOutcome(folder);
+            if (!outcome.isDone() && ended.status().equals("Success")) {
+                for (TableInfo output : OutputUtils.getTables(job)) {
+                    copyBack(TableRef.of(output, StandIn.PROJECT), warehouse);
+                }
+            }
+            outcome.complete(ended);
+        }
+    }
+
+    private static Outcome readOutcome(Path folder) {
+        try {
+            return Files.exists(folder.resolve("outcome.json"))
+                    ? new Gson().fromJson(Files.readString(folder.resolve("outcome.json")), Outcome.class)
+                    : Outcome.failure("The worker died: " + Files.readString(folder.resolve("worker.log")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void copyBack(TableRef output, Warehouse warehouse) {
+        StoredTable table = tables.get(output.table());
+        WritableRecord cells = new WritableRecord(table.definition().columns().toArray(Column[]::new));
+        List<Record> rows = new ArrayList<>();
+        try (RowReader reader = warehouse.read(output)) {
+            for (Writable[] row = reader.next(); row != null; row = reader.next()) {
+                cells.set(row);
+                rows.add(table.record(Arrays.asList(cells.toArray())));
+            }
+        }
+        table.write(table.definition().destination(output.partition()), rows, true);
+    }
+
+    private static void delete(Path folder) {
+        try {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        workers.forEach(Process::destroy);
+        jobs.forEach(CompletableFuture::join);
+    }
+}
