@@ -61,7 +61,7 @@ class WordFinderTest {
                 "米饭\rgreen tea\r",
                 "\n  米饭\u3000\n \n\u00A0green tea \n\n",
                 "米饭 \t287\n\uFEFFgreen tea\t3\tn\n",
-                "\t米饭\n\tgreen tea\n"
+                "\"米饭\"\t\"3\"\n\"green tea\"\n\t287\n"
             })
     void aDictionaryAsPeopleSaveItGivesTheSameWords(String file) throws IOException {
         assertThat(count(file.getBytes(UTF_8), "米饭 green tea 287")).isEqualTo("green tea=1 米饭=1");
@@ -88,6 +88,13 @@ class WordFinderTest {
     @Test
     void aDictionaryWithoutWordsIsRefused() {
         assertThatThrownBy(() -> count("\r\n".getBytes(UTF_8), "米饭")).hasMessageContaining("words.txt has no words");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"word,count\n米饭,287\n煎饼,195", "米饭;0.5\n煎饼;0.25", "\"米饭\",\"287\""})
+    void aCsvFileOfWordsAndNumbersIsRefusedRatherThanMatchingNothing(String file) {
+        assertThatThrownBy(() -> count(file.getBytes(UTF_8), "米饭"))
+                .hasMessageContaining("words.txt seems to be a CSV file");
     }
 
     @Test
