@@ -23,7 +23,9 @@ public final class Maven {
     private final Repository repository;
     private final Map<String, String> environment = new HashMap<>();
 
-    public Maven(Path folder, Repository repository) {
+    private List<String> wrapper = List.of();
+
+public Maven(Path folder, Repository repository) {
         this.folder = folder;
         this.repository = repository;
         environment.put("JAVA_HOME", System.getProperty("java.home"));
@@ -42,7 +44,13 @@ public final class Maven {
         return this;
     }
 
-    public Build run(String... arguments) {
+    /** Starts Maven through another command, which gets Maven's command line as its last arguments. */
+public Maven under(List<String> command) {
+    wrapper = command;
+    return this;
+}
+
+public Build run(String... arguments) {
         return start(arguments).await();
     }
 
@@ -52,7 +60,8 @@ public final class Maven {
                 "--batch-mode",
                 "--no-transfer-progress",
                 "-Dmaven.repo.local=" + repository.folder()));
-        command.addAll(List.of(arguments));
+        command.addAll(0, wrapper);
+command.addAll(List.of(arguments));
         try {
             Path logs = Files.createDirectories(Repository.ROOT.resolve("it/target/maven-logs"));
             Path log = Files.createTempFile(logs, "mvn", ".log");

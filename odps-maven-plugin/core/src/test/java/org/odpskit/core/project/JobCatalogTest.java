@@ -1,0 +1,93 @@
+package org.odpskit.core.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.gson.Gson;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.odpskit.engine.error.UserException;
+
+class JobCatalogTest {
+    /** Spelt out, because jars that are built today must be readable by every later release. */
+    private static final String SHARED = """
+            {"jobs": [
+              {"name": "count", "description": "Counts", "mainClass": "a.Count", "args": "in out",
+               "resources": ["words.txt"], "settings": {"top": "10", "mode": "all"}},
+              {"name": "copy", "mapper": "a.Copy", "inputs": ["in"], "outputs": ["out"]},
+              {"name": "both", "steps": ["count", "copy"], "settings": {"top": "3"}}
+            ], "tableResources": {}}""";
+
+    private static JobCatalog catalog(String... layers) {
+        return new JobCatalog(Arrays.stream(layers)
+                .map(json -> new Gson().fromJson(json, Declarations.class))
+                .toList());
+    }
+
+    private static String jobs(String json) {
+        return "{jobs: [" + json + "]}";
+    }
+
+    @Test
+    void aFlowRunsItsStepsInOrderWithItsOwnSettingsOnTop() {
+        JobCatalog catalog = catalog(SHARED, jobs("{name: all, steps: [copy, both]}"));
+
+        List<JobDeclaration> steps = catalog.steps(catalog.get("all"));
+
+        assertThat(steps).map(JobDeclaration::name).containsExactly("copy", "count", "copy");
+        assertThat(steps.get(1).settings()).isEqualTo(Map.of("top", "3", "mode", "all"));
+    }
+
+    @Test
+    void anOverrideKeepsWhatItDoesNotMention() {
+        JobCatalog catalog =
+                catalog(SHARED, jobs("{name: count, args: mine, settings: {top: '5'}}, {name: copy, inputs: [mine]}"));
+
+        assertThat(catalog.get("count"))
+                .isEqualTo(new JobDeclaration(
+                        "count",
+                        "Counts",
+                        List.of("words.txt"),
+                        Map.of("top", "5", "mode", "all"),
+                        new JobDeclaration.Driver("a.Count", List.of("mine"))));
+        assertThat(catalog.get("copy").kind())
+                .isEqualTo(new JobDeclaration.Form("a.Copy", null, null, null, null, List.of("mine"), List.of("out")));
+    }
+
+    @Test
+    void anUnknownJobListsTheKnownOnes() {
+        assertThatThrownBy(() -> catalog(SHARED).get("cuont"))
+                .hasMessageContainingAll("Known jobs: count, copy, both.", "-Djob=count");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {mainClass: A}                                   | has no <name>
+            {name: x}                                        | does not say what to run
+            {name: x, args: a}                               | no <mainClass>
+            {name: x, mainClass: A, mapper: M}               | mixes the elements
+            {name: x, mapper: M, reducer: R}                 | <keySchema>
+            {name: x, mainClass: A}, {name: x, mainClass: B} | Two jobs are named x
+            {name: x, steps: [y]}, {name: y, steps: [x]}     | runs itself: x > y > x
+            {name: x, steps: [y]}                            | There is no job y
+            """)
+    void explainsABadDeclaration(String json, String message) {
+        assertThatThrownBy(() -> {
+                    JobCatalog catalog = catalog(jobs(json));
+                    catalog.steps(catalog.get("x"));
+                })
+                .isInstanceOf(UserException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void argumentsKeepQuotedWordsTogether() {
+        assertThat(Arguments.split(" a \"b c\"\n'' x='it \"is\"' C:\\dir ${bizdate}"))
+                .containsExactly("a", "b c", "", "x=it \"is\"", "C:\\dir", "${bizdate}");
+        assertThatThrownBy(() -> Arguments.split("a 'b")).hasMessageContaining("never closed");
+    }
+}
