@@ -13,7 +13,8 @@ record Event(
         WARNING,
         PROGRESS,
         FINISHED,
-        FAILED
+        FAILED,
+        STEP_ENDED
     }
 
     Event(Kind kind, String text) {

@@ -56,6 +56,10 @@ final class EventSender implements JobListener {
         send(new Event(Event.Kind.FAILED, failure.problem(), failure.nextStep(), null));
     }
 
+    void stepEnded() {
+        send(new Event(Event.Kind.STEP_ENDED, ""));
+    }
+
     private void send(Event event) {
         pipe.println(Wire.EVENT_MARK + Wire.JSON.toJson(event));
     }

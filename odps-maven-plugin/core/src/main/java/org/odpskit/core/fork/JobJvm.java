@@ -1,34 +1,41 @@
 package org.odpskit.core.fork;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.job.JobListener;
 
-/** Maven's end of the pipe: starts the job JVM, passes on what it says, and makes sure that it ends. */
-public final class JobJvm {
+/**
+ * Maven's end of the pipe: starts the job JVM, passes on what it says, and makes sure that it ends. The steps of a flow
+ * share one JVM, each with its classes loaded afresh; after a driver's System.exit the next step gets a new one.
+ */
+public final class JobJvm implements AutoCloseable {
     /** Time to stop a cloud job and remove its temporary resources. */
     private static final long GRACE_SECONDS = 30;
 
-    private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
+    private final JvmOptions options;
+    private final Thread onCtrlC = new Thread(this::stop);
+    private volatile Process process;
+    private boolean exited;
 
-    private final JobListener listener;
-    private final Consumer<String> output;
-    private @Nullable UserException failure;
-    private String lastProgress = "";
+    /** Starts the JVM, which gets ready while the caller does other work. */
+    public JobJvm(JvmOptions options) {
+        this.options = options;
+        this.process = start(options);
+        Runtime.getRuntime().addShutdownHook(onCtrlC);
+    }
 
-    private JobJvm(JobListener listener, Consumer<String> output) {
-        this.listener = listener;
-        this.output = output;
+    private static Process start(JvmOptions options) {
+        try {
+            return options.toProcess().start();
+        } catch (IOException e) {
+            throw UserException.cannot("start the job JVM", e);
+        }
     }
 
     /**
@@ -36,29 +43,16 @@ public final class JobJvm {
      *
      * @param output takes the lines that the driver and its tasks print
      */
-    public static void run(RunRequest request, JvmOptions options, JobListener listener, Consumer<String> output) {
-        try {
-            new JobJvm(listener, output).supervise(options.toProcess().start(), request);
-        } catch (IOException e) {
-            throw UserException.cannot("run the job JVM", e);
+    public void run(RunRequest request, JobListener listener, Consumer<String> output) {
+        if (exited) {
+            process = start(options);
         }
-    }
-
-    private void supervise(Process process, RunRequest request) throws IOException {
-        Thread onCtrlC = new Thread(() -> stop(process));
-        Runtime.getRuntime().addShutdownHook(onCtrlC);
-        try (BufferedReader lines = process.inputReader(UTF_8)) {
-            // Should the JVM refuse its options and never read, a PrintStream stays silent and the output says why.
-            new PrintStream(process.getOutputStream(), true, UTF_8).println(Wire.JSON.toJson(request));
-            lines.lines().forEach(this::hear);
-        } finally {
-            stop(process);
-            forget(onCtrlC);
-        }
-        if (failure != null) {
-            throw failure;
-        }
-        int status = process.onExit().join().exitValue();
+        // Should the JVM refuse its options and never read, a PrintStream stays silent and the output says why.
+        new PrintStream(process.getOutputStream(), true, UTF_8).println(Wire.JSON.toJson(request));
+        EventReceiver events = new EventReceiver(listener, output);
+        exited = !events.hearStep(process.inputReader(UTF_8));
+        events.throwFailure();
+        int status = exited ? process.onExit().join().exitValue() : 0;
         if (status != 0) {
             throw new UserException(
                     "The job JVM ended with exit code " + status + ".",
@@ -66,38 +60,8 @@ public final class JobJvm {
         }
     }
 
-    private void hear(String line) {
-        int mark = line.indexOf(Wire.EVENT_MARK);
-        if (mark == 0) {
-            hear(Wire.JSON.fromJson(line.substring(Wire.EVENT_MARK.length()), Event.class));
-        } else if (mark > 0) {
-            hear(line.substring(0, mark));
-            hear(line.substring(mark));
-        } else if (line.startsWith(OUT_OF_MEMORY)) {
-            failure = new UserException(
-                    "The job ran out of memory" + (lastProgress.isEmpty() ? "" : " in " + lastProgress) + ".",
-                    "Give it a larger heap, as in -Dodps.jvmArgs=-Xmx4g, or run fewer tasks at once with -Dodps.threads=1.");
-        } else {
-            output.accept(line);
-        }
-    }
-
-    private void hear(Event event) {
-        switch (event.kind()) {
-            case OUTPUT -> output.accept(event.text());
-            case NOTE -> listener.note(event.text());
-            case WARNING -> listener.warning(event.text());
-            case PROGRESS -> {
-                lastProgress = event.text();
-                listener.progress(event.text());
-            }
-            case FINISHED -> listener.finished(requireNonNull(event.report()));
-            case FAILED -> failure = requireNonNullElse(failure, new UserException(event.text(), event.nextStep()));
-        }
-    }
-
     /** Closing its input asks the JVM to clean up and end. */
-    private static void stop(Process process) {
+    private void stop() {
         try {
             IOUtils.closeQuietly(process.getOutputStream());
             if (!process.waitFor(GRACE_SECONDS, TimeUnit.SECONDS)) {
@@ -109,9 +73,11 @@ public final class JobJvm {
         }
     }
 
-    private static void forget(Thread hook) {
+    @Override
+    public void close() {
+        stop();
         try {
-            Runtime.getRuntime().removeShutdownHook(hook);
+            Runtime.getRuntime().removeShutdownHook(onCtrlC);
         } catch (IllegalStateException e) {
             // Maven is shutting down, and the hook is running.
         }

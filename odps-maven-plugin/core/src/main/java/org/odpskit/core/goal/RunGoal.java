@@ -13,7 +13,7 @@ import org.odpskit.core.project.JobDeclaration;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.table.Resource;
 
-/** odps:run. Each step gets a JVM of its own, since a driver may end with System.exit. */
+/** odps:run. */
 public final class RunGoal {
     private final GoalContext context;
     private final RunOptions options;
@@ -31,7 +31,10 @@ public final class RunGoal {
 
     private void run() {
         JobDeclaration job = requestedJob().with(options.resources(), options.settings());
-        try (JobBuild build = new JobBuild(context)) {
+        boolean declared = context.project().jobs().find(job.name()).isPresent();
+        try (JobBuild build = new JobBuild(context);
+                JobJvm jvm =
+                        new JobJvm(new JvmOptions(build.jvmClassPath(), options.jvmArguments(), options.debugPort()))) {
             List<JobDeclaration> steps = context.project().jobs().steps(job).stream()
                     .map(build::resolve)
                     .toList();
@@ -40,8 +43,9 @@ public final class RunGoal {
             }
             context.createLocalTables();
             for (int i = 0; i < steps.size(); i++) {
-                summary.begin(steps.get(i).name(), i + 1, steps.size());
-                runStep(steps.get(i), build);
+                JobDeclaration step = declared ? steps.get(i) : namedAfterItsDriver(steps.get(i));
+                summary.begin(step.name(), i + 1, steps.size());
+                runStep(step, build.jarResource(), jvm);
             }
         }
         summary.printResults();
@@ -67,17 +71,22 @@ public final class RunGoal {
         return job.with(new JobDeclaration.Driver(driver.mainClass(), arguments));
     }
 
+    private static JobDeclaration namedAfterItsDriver(JobDeclaration job) {
+        String name = ((JobDeclaration.Driver) job.kind()).mainClass();
+        return new JobDeclaration(name, job.description(), job.resources(), job.settings(), job.kind());
+    }
+
     private boolean looksLikeAClass(String name) {
         return name.contains(".")
                 || name.contains("$")
                 || Files.exists(context.project().classes().resolve(name + ".class"));
     }
 
-    private void runStep(JobDeclaration step, JobBuild build) {
+    private void runStep(JobDeclaration step, Resource.OfFile jar, JobJvm jvm) {
         JobDeclaration.Driver driver = step.kind() instanceof JobDeclaration.Form form
                 ? new JobDeclaration.Driver(FormDriver.class.getName(), FormDriver.arguments(form))
                 : (JobDeclaration.Driver) step.kind();
-        Resource.OfFile jar = build.jarResource();
+
         RunRequest request = new RunRequest(
                 context.environment(),
                 context.project().data(),
@@ -89,9 +98,8 @@ public final class RunGoal {
                         .toList(),
                 step.settings(),
                 options.threads());
-        JvmOptions jvm = new JvmOptions(build.jvmClassPath(), options.jvmArguments(), options.debugPort());
         try {
-            JobJvm.run(request, jvm, summary, context.console()::info);
+            jvm.run(request, summary, context.console()::info);
             summary.end();
         } catch (UserException e) {
             UserException failure =
