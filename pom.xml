@@ -293,6 +293,25 @@
       </activation>
     </profile>
 
+    <!-- The benchmark of docs/performance.md, in place of the tests. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <it.test>Benchmark</it.test>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Neither lint nor tests; recommender-jobs runs its jobs on their samples instead. -->
     <profile>
       <id>demo</id>

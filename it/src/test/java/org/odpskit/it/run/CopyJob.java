@@ -83,10 +83,13 @@ final class CopyJob {
         UserProject project = new UserProject(folder)
                 .pom(UserProject.SDK, JOBS)
                 .java(SOURCE)
-                .tables(Stream.of("numbers", "a", "b", "c", "d").map(name -> "CREATE TABLE " + name + " (n BIGINT);\n").collect(joining()))
+                .tables(Stream.of("numbers", "a", "b", "c", "d")
+                        .map(name -> "CREATE TABLE " + name + " (n BIGINT);\n")
+                        .collect(joining()))
                 .file("src/main/odps/samples/numbers.csv", "n\n1\n13\n2\n");
         for (String table : List.of("a", "b", "c", "d")) {
-            project.file("warehouse/local/__tables__/" + table + "/__schema__", "columns=n:BIGINT").file("warehouse/local/__tables__/" + table + "/data", "0\n");
+            project.file("warehouse/local/__tables__/" + table + "/__schema__", "columns=n:BIGINT")
+                    .file("warehouse/local/__tables__/" + table + "/data", "0\n");
         }
         return project;
     }

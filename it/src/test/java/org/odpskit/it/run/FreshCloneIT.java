@@ -38,7 +38,9 @@ class FreshCloneIT {
     static void install() throws IOException {
         clone = folder.resolve("clone");
         try (Stream<Path> files = Files.walk(Repository.ROOT)) {
-            for (Path file : files.filter(Files::isRegularFile).map(Repository.ROOT::relativize).toList()) {
+            for (Path file : files.filter(Files::isRegularFile)
+                    .map(Repository.ROOT::relativize)
+                    .toList()) {
                 if (!NOT_SOURCE.matcher(file.toString()).matches()) {
                     Files.createDirectories(clone.resolve(file).getParent());
                     Files.copy(Repository.ROOT.resolve(file), clone.resolve(file));
@@ -54,7 +56,12 @@ class FreshCloneIT {
     @Test
     @Order(1)
     void theDemoShowsEveryJobsResultsInAWarehouseOfItsOwnAndRunsNoTests() {
-        demo.assertSays("friend_out: ", "friend_top: ", "dwd_shop_tags: ", "user_recommendation: ", "the project's sample is used")
+        demo.assertSays(
+                        "friend_out: ",
+                        "friend_top: ",
+                        "dwd_shop_tags: ",
+                        "user_recommendation: ",
+                        "the project's sample is used")
                 .assertNeverSays("Tests run:", "[JVM Heap Memory]", "InstanceId", "SLF4J");
         assertThat(clone.resolve("recommender-jobs/warehouse")).doesNotExist();
     }
@@ -62,7 +69,13 @@ class FreshCloneIT {
     @Test
     @Order(2)
     void listsJobsWithTheirDollarNames() {
-        String log = root.run("odps:list").assertSucceeded().assertSays("Target: local warehouse recommender-jobs/warehouse", "friend_in (uid STRING, friends STRING)", "category_words.txt").log();
+        String log = root.run("odps:list")
+                .assertSucceeded()
+                .assertSays(
+                        "Target: local warehouse recommender-jobs/warehouse",
+                        "friend_in (uid STRING, friends STRING)",
+                        "category_words.txt")
+                .log();
 
         assertThat(log).containsPattern("mapper +org\\.odpskit\\.jobs\\.\\S+\\$\\w+");
     }
@@ -70,8 +83,17 @@ class FreshCloneIT {
     @Test
     @Order(3)
     void describesEveryGoalAndParameter() {
-        module.run("odps:help", "-Ddetail").assertSucceeded()
-                .assertSays("odps:run", "odps:deploy", "odps:import", "odps:export", "odps:sql", "odps:dataworks", "odps:share", "User property: odps.jvmArgs")
+        module.run("odps:help", "-Ddetail")
+                .assertSucceeded()
+                .assertSays(
+                        "odps:run",
+                        "odps:deploy",
+                        "odps:import",
+                        "odps:export",
+                        "odps:sql",
+                        "odps:dataworks",
+                        "odps:share",
+                        "User property: odps.jvmArgs")
                 .assertNeverSays("(no description available)");
     }
 
@@ -80,8 +102,13 @@ class FreshCloneIT {
     void recommendsFriendsOnARealGraphFromTheRootAndFromTheModule() throws IOException {
         Path graph = RealData.file("livejournal_friends.tsv");
 
-        root.run("odps:import", "-Dtable=friend_in", "-Dfile=" + graph).assertSucceeded().assertSays("49,995 rows");
-        root.run("odps:run", "-Djob=friend", "-Dodps.jvmArgs=-Xmx512m").assertSucceeded().assertSays("friend_out: 6,027,098 rows").assertNeverSays("sample");
+        root.run("odps:import", "-Dtable=friend_in", "-Dfile=" + graph)
+                .assertSucceeded()
+                .assertSays("49,995 rows");
+        root.run("odps:run", "-Djob=friend", "-Dodps.jvmArgs=-Xmx512m")
+                .assertSucceeded()
+                .assertSays("friend_out: 6,027,098 rows")
+                .assertNeverSays("sample");
         module.run("odps:run", "-Djob=friend-top", "-Dodps.jvmArgs=-Xmx512m").assertSucceeded();
         module.run("odps:export", "-Dtable=friend_top", "-Dfile=top.csv").assertSucceeded();
 

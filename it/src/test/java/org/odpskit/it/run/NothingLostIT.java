@@ -36,7 +36,9 @@ class NothingLostIT {
         for (int i = 0; i < 600 && job.isAlive() && job.info().command().isPresent(); i++) {
             Thread.sleep(50);
         }
-        assertThat(job.isAlive() && job.info().command().isPresent()).as("the job JVM runs").isFalse();
+        assertThat(job.isAlive() && job.info().command().isPresent())
+                .as("the job JVM runs")
+                .isFalse();
         assertUntouched();
     }
 
@@ -52,7 +54,8 @@ class NothingLostIT {
 
     @Test
     void killingAnImportKeepsTheOldRows() throws Exception {
-        Files.write(project.path("many.csv"), (Iterable<String>) LongStream.range(0, 10_000_000).mapToObj(Long::toString)::iterator);
+        Files.write(project.path("many.csv"), (Iterable<String>)
+                LongStream.range(0, 10_000_000).mapToObj(Long::toString)::iterator);
         Maven.Running maven = project.maven().start("odps:import", "-Dtable=a", "-Dfile=many.csv");
         while (maven.process().isAlive() && stagedBytes() < 1 << 20) {
             Thread.sleep(10);
@@ -66,7 +69,9 @@ class NothingLostIT {
 
     @Test
     void anExhaustedHeapNamesTheRemedy() {
-        project.mvn("odps:run", "-Djob=copy", "-Dodps.set.fault=hoard", "-Dodps.jvmArgs=-Xmx48m").assertFailed().assertSays("ran out of memory", "-Dodps.jvmArgs=-Xmx4g");
+        project.mvn("odps:run", "-Djob=copy", "-Dodps.set.fault=hoard", "-Dodps.jvmArgs=-Xmx48m")
+                .assertFailed()
+                .assertSays("ran out of memory", "-Dodps.jvmArgs=-Xmx4g");
 
         assertUntouched();
     }
@@ -78,10 +83,20 @@ class NothingLostIT {
                 mount -t tmpfs -o size=1m tmpfs disk && cp -r warehouse disk || exit 77
                 "$@"; status=$?
                 rm -r warehouse && cp -r disk/warehouse . && exit $status""", "sh");
-        List<String> probe = Stream.concat(smallDisk.stream(), Stream.of("true")).toList();
-        assumeTrue(Files.exists(Path.of("/usr/bin/unshare")) && new ProcessBuilder(probe).directory(project.path("").toFile()).start().waitFor() == 0, "needs Linux's mount namespaces");
+        List<String> probe =
+                Stream.concat(smallDisk.stream(), Stream.of("true")).toList();
+        assumeTrue(
+                Files.exists(Path.of("/usr/bin/unshare"))
+                        && new ProcessBuilder(probe)
+                                        .directory(project.path("").toFile())
+                                        .start()
+                                        .waitFor()
+                                == 0,
+                "needs Linux's mount namespaces");
 
-        project.maven().under(smallDisk).run("odps:run", "-Djob=copy", "-Dodps.set.copies=500000", "-Dodps.warehouse=disk/warehouse")
+        project.maven()
+                .under(smallDisk)
+                .run("odps:run", "-Djob=copy", "-Dodps.set.copies=500000", "-Dodps.warehouse=disk/warehouse")
                 .assertFailed()
                 .assertSays("the disk is full", "Free some space");
 
@@ -90,7 +105,9 @@ class NothingLostIT {
     }
 
     private Maven.Running startHangingJob() throws InterruptedException {
-        Maven.Running maven = project.maven().start("odps:run", "-Djob=copy", "-Dodps.set.fault=hang", "-Dodps.set.copies=100000").awaitOutput("hanging now");
+        Maven.Running maven = project.maven()
+                .start("odps:run", "-Djob=copy", "-Dodps.set.fault=hang", "-Dodps.set.copies=100000")
+                .awaitOutput("hanging now");
         assertThat(stagedBytes()).isPositive();
         return maven;
     }

@@ -25,7 +25,7 @@ public final class Maven {
 
     private List<String> wrapper = List.of();
 
-public Maven(Path folder, Repository repository) {
+    public Maven(Path folder, Repository repository) {
         this.folder = folder;
         this.repository = repository;
         environment.put("JAVA_HOME", System.getProperty("java.home"));
@@ -45,12 +45,12 @@ public Maven(Path folder, Repository repository) {
     }
 
     /** Starts Maven through another command, which gets Maven's command line as its last arguments. */
-public Maven under(List<String> command) {
-    wrapper = command;
-    return this;
-}
+    public Maven under(List<String> command) {
+        wrapper = command;
+        return this;
+    }
 
-public Build run(String... arguments) {
+    public Build run(String... arguments) {
         return start(arguments).await();
     }
 
@@ -61,7 +61,7 @@ public Build run(String... arguments) {
                 "--no-transfer-progress",
                 "-Dmaven.repo.local=" + repository.folder()));
         command.addAll(0, wrapper);
-command.addAll(List.of(arguments));
+        command.addAll(List.of(arguments));
         try {
             Path logs = Files.createDirectories(Repository.ROOT.resolve("it/target/maven-logs"));
             Path log = Files.createTempFile(logs, "mvn", ".log");
