@@ -37,6 +37,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.odpskit</groupId>
+      <artifactId>odps-job-archetype</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>
