@@ -18,7 +18,6 @@ import org.odpskit.jobs.support.RowTally;
 import org.odpskit.jobs.support.Settings;
 
 /** The last job of {@link FriendEvaluation}: compares each score's recommendations with the hidden ties. */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each inherit a TaskContext of their own.
 public final class Judging {
     static final String JUDGED = "users judged";
 

@@ -23,7 +23,6 @@ import org.odpskit.jobs.support.RowTally;
 import org.odpskit.jobs.support.TableArguments;
 
 /** The job {@code keywords}: how often each dictionary word occurs in each shop's text. Arguments: input, output. */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each inherit a TaskContext of their own.
 public final class ShopKeywords {
     /** The shop's id leads, since a {@link RowTally} needs a first column that is never null. */
     private static final String KEY = "shop_id:string,mall_id:string,mall_name:string,shop_name:string,word:string";
