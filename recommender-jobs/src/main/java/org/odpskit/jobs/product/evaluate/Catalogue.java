@@ -3,8 +3,6 @@ package org.odpskit.jobs.product.evaluate;
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
-import com.aliyun.odps.mapred.Mapper;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -42,7 +40,7 @@ final class Catalogue {
         }
 
         @Override
-        public void cleanup(Mapper.TaskContext context) {
+        public void cleanup(TaskContext context) {
             // The recommender has reported the skipped rows already.
         }
     }
@@ -51,12 +49,12 @@ final class Catalogue {
         private Output items;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             items = ITEMS.open(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> weights, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> weights, TaskContext context) throws IOException {
             items.write(key.getBigint("item_id"), Weights.toScore(Sums.of(weights)));
         }
     }

@@ -3,9 +3,7 @@ package org.odpskit.jobs.product.evaluate;
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -66,7 +64,7 @@ final class Judgement {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             log = new LogReader(context.getJobConf());
             weights = Weights.of(context.getJobConf());
             cutoff = ProductEvaluate.cutoff(context.getJobConf());
@@ -74,7 +72,7 @@ final class Judgement {
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             if (Catalogue.ITEMS.isReadBy(context)) {
                 popular.offer(Chart.entry(row.getBigint("item_id"), row.getDouble("score")));
             } else if (ProductEvaluate.TRIAL.isReadBy(context)) {
@@ -95,7 +93,7 @@ final class Judgement {
         }
 
         @Override
-        public void cleanup(Mapper.TaskContext context) throws IOException {
+        public void cleanup(TaskContext context) throws IOException {
             Chart.send(popular, shuffle);
         }
     }
@@ -107,14 +105,14 @@ final class Judgement {
         private Output verdicts;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             excludeSeen = new RecommendSettings(context.getJobConf()).excludeSeen;
             span = LogSpan.of(context.getJobConf());
             verdicts = VERDICTS.open(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             if (Chart.isHead(key)) {
                 popular = Chart.receive(rows, POPULAR_ITEMS);
                 return;

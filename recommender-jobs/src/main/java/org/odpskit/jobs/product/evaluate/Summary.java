@@ -3,9 +3,7 @@ package org.odpskit.jobs.product.evaluate;
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -44,12 +42,12 @@ final class Summary {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             if (Catalogue.ITEMS.isReadBy(context)) {
                 shuffle.key(CATALOGUE, LISTED_ITEM, row.get("item_id")).send();
                 return;
@@ -67,7 +65,7 @@ final class Summary {
         private long catalogueSize;
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             String method = key.getString("method");
             if (method.equals(CATALOGUE)) {
                 catalogueSize = countItems(key, rows);

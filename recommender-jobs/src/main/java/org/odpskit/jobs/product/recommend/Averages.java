@@ -17,8 +17,8 @@ final class Averages {
     private static final double MILLION = 1e6;
 
     private enum Total {
-        AFFINITY,
-        BUZZ,
+        AFFINITY_MILLIONTHS,
+        BUZZ_MILLIONTHS,
         BUYERS,
         REPEAT_BUYERS
     }
@@ -42,8 +42,8 @@ final class Averages {
     }
 
     void add(Interest interest) {
-        totals.merge(Total.AFFINITY, Math.round(interest.affinity() * MILLION), Long::sum);
-        totals.merge(Total.BUZZ, Math.round(interest.buzz() * MILLION), Long::sum);
+        totals.merge(Total.AFFINITY_MILLIONTHS, Math.round(interest.affinity() * MILLION), Long::sum);
+        totals.merge(Total.BUZZ_MILLIONTHS, Math.round(interest.buzz() * MILLION), Long::sum);
         totals.merge(Total.BUYERS, interest.orders > 0 ? 1L : 0L, Long::sum);
         totals.merge(Total.REPEAT_BUYERS, interest.orders > 1 ? 1L : 0L, Long::sum);
     }
@@ -59,7 +59,7 @@ final class Averages {
 
     /** The buzz that one unit of affinity has when an item is neither rising nor falling. */
     double buzzPerAffinity() {
-        return (totals.get(Total.BUZZ) + 1.0) / (totals.get(Total.AFFINITY) + 1.0);
+        return (totals.get(Total.BUZZ_MILLIONTHS) + 1.0) / (totals.get(Total.AFFINITY_MILLIONTHS) + 1.0);
     }
 
     /** The share of buyers who order the same item again: 1 in 20, until the log shows otherwise. */

@@ -2,9 +2,7 @@ package org.odpskit.jobs.product.recommend;
 
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -47,12 +45,12 @@ final class Baskets {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             double affinity = row.getDouble("affinity");
             double voteScale = row.getDouble("vote_scale");
             if (affinity > 0 && voteScale > 0) {
@@ -65,12 +63,12 @@ final class Baskets {
         private Output baskets;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             baskets = BASKETS.open(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> bestFirst, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> bestFirst, TaskContext context) throws IOException {
             List<Scored> votes = new ArrayList<>();
             List<Scored> seeds = new ArrayList<>();
             double sum = 0;

@@ -2,9 +2,7 @@ package org.odpskit.jobs.product.recommend;
 
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -46,12 +44,12 @@ final class CategoryPicks {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             Long category = row.getBigint("item_category");
             if (NextCategories.WISHES.isReadBy(context)) {
                 shuffle.key(category, WISH, row.get("user_id")).send(row.get("weight"), row.get("reason"));
@@ -65,12 +63,12 @@ final class CategoryPicks {
         private Output suggestions;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             suggestions = SUGGESTIONS.open(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             Best<Scored> best = new Best<>(PICKS_PER_CATEGORY);
             double total = 0;
             while (rows.hasNext() && key.getBigint("kind") == ITEM) {

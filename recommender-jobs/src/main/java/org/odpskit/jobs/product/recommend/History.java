@@ -3,9 +3,7 @@ package org.odpskit.jobs.product.recommend;
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -64,13 +62,13 @@ final class History {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             log = new LogReader(context.getJobConf());
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             Event event = log.read(row);
             if (event != null) {
                 shuffle.key(event.user, event.time, event.item, event.behaviour.code, event.category)
@@ -89,7 +87,7 @@ final class History {
         private Output steps;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             weights = Weights.of(context.getJobConf());
             mindRivals = new RecommendSettings(context.getJobConf()).uses(Signal.RIVALS);
             span = LogSpan.of(context.getJobConf());
@@ -99,7 +97,7 @@ final class History {
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> newestFirst, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> newestFirst, TaskContext context) throws IOException {
             long user = key.getBigint(0);
             List<Event> events = new ArrayList<>();
             while (events.size() < EVENTS_PER_USER && newestFirst.hasNext()) {
@@ -186,7 +184,7 @@ final class History {
         }
 
         @Override
-        public void cleanup(Reducer.TaskContext context) {
+        public void cleanup(TaskContext context) {
             averages.report(context);
         }
     }

@@ -2,9 +2,7 @@ package org.odpskit.jobs.product.recommend;
 
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -46,12 +44,12 @@ final class ItemSurvey {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             Object item = row.get("item_id");
             Object user = row.get("user_id");
             Object affinity = row.get("affinity");
@@ -69,7 +67,7 @@ final class ItemSurvey {
         private Output own;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             options = new RecommendSettings(context.getJobConf());
             averages = Averages.of(context.getJobConf());
             items = ITEMS.open(context);
@@ -77,7 +75,7 @@ final class ItemSurvey {
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             long item = key.getBigint("item_id");
             ItemFacts facts = new ItemFacts(averages);
             while (rows.hasNext() && key.getBigint("pass") == COUNT) {

@@ -2,9 +2,7 @@ package org.odpskit.jobs.product.recommend;
 
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -46,12 +44,12 @@ final class NextCategories {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             if (History.STEPS.isReadBy(context)) {
                 shuffle.key(row.get("from_category"), STEP, row.get("to_category"))
                         .send();
@@ -65,12 +63,12 @@ final class NextCategories {
         private Output wishes;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             wishes = WISHES.open(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             Best<Scored> commonest = new Best<>(NEXT_PER_CATEGORY);
             long allSteps = 0;
             while (nextIsStep(key, rows)) {

@@ -3,12 +3,12 @@ package org.odpskit.jobs.product.recommend;
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -26,6 +26,8 @@ import org.odpskit.jobs.product.step.Step;
 final class Ranking {
     /** How many popular items a user may have seen without being left with a short list. */
     private static final int SPARE_POPULAR_ITEMS = 200;
+
+    private static final MathContext SCORE_DIGITS = new MathContext(4);
 
     private static final long OWN = 0;
     private static final long SUGGESTED = 1;
@@ -62,14 +64,14 @@ final class Ranking {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             popular = new Best<>(chartLength(new RecommendSettings(context.getJobConf())));
             log = new LogReader(context.getJobConf());
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             if (ItemSurvey.ITEMS.isReadBy(context)) {
                 popular.offer(Chart.entry(row.getBigint("item_id"), row.getDouble("popularity")));
             } else if (ItemSurvey.OWN.isReadBy(context)) {
@@ -91,7 +93,7 @@ final class Ranking {
         }
 
         @Override
-        public void cleanup(Mapper.TaskContext context) throws IOException {
+        public void cleanup(TaskContext context) throws IOException {
             Chart.send(popular, shuffle);
         }
     }
@@ -102,20 +104,22 @@ final class Ranking {
         private Output recommendations;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             options = new RecommendSettings(context.getJobConf());
             recommendations = new Output(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             if (Chart.isHead(key)) {
                 popular = Chart.receive(rows, chartLength(options));
                 return;
             }
             long rank = 0;
             for (Shortlist.Choice choice : shortlist(key, rows).best()) {
-                recommendations.write(key.getBigint("user_id"), ++rank, choice.id, choice.score, choice.reason.text);
+                double score =
+                        BigDecimal.valueOf(choice.score).round(SCORE_DIGITS).doubleValue();
+                recommendations.write(key.getBigint("user_id"), ++rank, choice.id, score, choice.reason.text);
             }
         }
 

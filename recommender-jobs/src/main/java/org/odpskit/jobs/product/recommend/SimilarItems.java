@@ -2,9 +2,7 @@ package org.odpskit.jobs.product.recommend;
 
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -52,12 +50,12 @@ final class SimilarItems {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record basket, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record basket, TaskContext context) throws IOException {
             Long user = basket.getBigint("user_id");
             String votes = basket.getString("votes");
             for (Scored vote : ScoredList.unpack(votes)) {
@@ -73,12 +71,12 @@ final class SimilarItems {
         private Output suggestions;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             suggestions = SUGGESTIONS.open(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> rows, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> rows, TaskContext context) throws IOException {
             long item = key.getBigint("item_id");
             Neighbourhood neighbourhood = new Neighbourhood(item);
             while (rows.hasNext() && key.getBigint("kind") == VOTE) {

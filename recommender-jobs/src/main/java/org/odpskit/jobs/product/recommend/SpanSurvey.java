@@ -4,8 +4,6 @@ import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.counter.Counters;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
-import com.aliyun.odps.mapred.Mapper;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -67,7 +65,7 @@ final class SpanSurvey {
         }
 
         @Override
-        public void cleanup(Mapper.TaskContext context) throws IOException {
+        public void cleanup(TaskContext context) throws IOException {
             flush();
             super.cleanup(context);
         }
@@ -87,7 +85,7 @@ final class SpanSurvey {
         private long total;
 
         @Override
-        public void reduce(Record key, Iterator<Record> counts, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> counts, TaskContext context) throws IOException {
             if (RowTally.isTally(key)) {
                 RowTally.check(counts);
             } else if (key.getBigint("kind") == TOTAL) {
@@ -97,7 +95,7 @@ final class SpanSurvey {
             }
         }
 
-        private void findSpan(Record key, Iterator<Record> histogram, Reducer.TaskContext context) throws IOException {
+        private void findSpan(Record key, Iterator<Record> histogram, TaskContext context) throws IOException {
             long strays = total / 100;
             long first = 0;
             long passed = 0;

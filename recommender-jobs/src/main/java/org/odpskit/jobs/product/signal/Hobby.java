@@ -2,9 +2,7 @@ package org.odpskit.jobs.product.signal;
 
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
-import com.aliyun.odps.mapred.Mapper;
 import com.aliyun.odps.mapred.MapperBase;
-import com.aliyun.odps.mapred.Reducer;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
@@ -48,12 +46,12 @@ public final class Hobby {
         private Shuffle shuffle;
 
         @Override
-        public void setup(Mapper.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shuffle = new Shuffle(context);
         }
 
         @Override
-        public void map(long number, Record row, Mapper.TaskContext context) throws IOException {
+        public void map(long number, Record row, TaskContext context) throws IOException {
             Long category = row.getBigint(0);
             Double score = row.getDouble(1);
             boolean isTotal = row.getColumnCount() == 2;
@@ -72,7 +70,7 @@ public final class Hobby {
         }
 
         @Override
-        public void cleanup(Mapper.TaskContext context) throws IOException {
+        public void cleanup(TaskContext context) throws IOException {
             tally.send(context);
         }
     }
@@ -81,12 +79,12 @@ public final class Hobby {
         private Output shares;
 
         @Override
-        public void setup(Reducer.TaskContext context) throws IOException {
+        public void setup(TaskContext context) throws IOException {
             shares = new Output(context);
         }
 
         @Override
-        public void reduce(Record key, Iterator<Record> scores, Reducer.TaskContext context) throws IOException {
+        public void reduce(Record key, Iterator<Record> scores, TaskContext context) throws IOException {
             if (RowTally.isTally(key)) {
                 RowTally.check(scores);
                 return;

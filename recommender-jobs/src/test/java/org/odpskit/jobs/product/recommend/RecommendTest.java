@@ -3,6 +3,7 @@ package org.odpskit.jobs.product.recommend;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.odpskit.engine.junit.LocalOdps.row;
 import static org.odpskit.jobs.product.Log.BUY;
 import static org.odpskit.jobs.product.Log.CART;
@@ -102,6 +103,24 @@ class RecommendTest {
     }
 
     @Test
+    void aBestSellersSimilarityIsRightAlthoughOnlySomeOfItsBasketsAreOpened() {
+        int buyers = 1500;
+        for (int user = 100; user < 100 + buyers; user++) {
+            log.add(user, 1, BUY, null, 2400).add(user, 2, BUY, null, 2400).add(-user, 3, VIEW, null, 0);
+        }
+        log.add(ME, 1, BUY, null, 2400).into(odps);
+
+        odps.set("product.without", "history,trend,popular").run(Recommend.class);
+
+        double cosine = buyers / Math.sqrt((buyers + 2.0) * (buyers + 1.0));
+        double basketLength = Math.sqrt(2);
+        assertThat(odps.rows(OUTPUT))
+                .filteredOn(row -> row.get(0).equals(ME))
+                .singleElement()
+                .satisfies(row -> assertThat((Double) row.get(3)).isCloseTo(0.2 * cosine / basketLength, within(2e-4)));
+    }
+
+    @Test
     void aUserWithOneEventIsLedThroughItsCategoryToTheNextAndThenToWhatIsPopular() {
         log.add(1, 11, BUY, 1, 2399).add(1, 21, BUY, 2, 2400);
         log.add(2, 11, BUY, 1, 2399).add(2, 21, BUY, 2, 2400);
@@ -163,7 +182,7 @@ class RecommendTest {
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2})
-    void rowOrderSplitsAndTheScaleOfTheWeightsChangeNoDigit(long seed) {
+    void rowOrderSplitsAndTheScaleOfTheWeightsChangeNothing(long seed) {
         Log random = Log.random(seed, 600);
         random.into(odps).set("product.weights", "1,2,4,8").run(Recommend.class);
 
