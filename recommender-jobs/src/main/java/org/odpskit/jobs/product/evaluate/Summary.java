@@ -1,5 +1,7 @@
 package org.odpskit.jobs.product.evaluate;
 
+import static org.odpskit.jobs.product.step.Output.rounded;
+
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.data.Record;
 import com.aliyun.odps.data.TableInfo;
@@ -86,7 +88,15 @@ final class Summary {
             double recall = recalls / users;
             double f1 = hits == 0 ? 0 : 2 * precision * recall / (precision + recall);
             double coverage = (double) countItems(key, rows) / catalogueSize;
-            new Output(context).write(method, users, precision, recall, f1, ndcgs / users, coverage);
+            new Output(context)
+                    .write(
+                            method,
+                            users,
+                            rounded(precision),
+                            rounded(recall),
+                            rounded(f1),
+                            rounded(ndcgs / users),
+                            rounded(coverage));
         }
 
         private static long countItems(Record key, Iterator<Record> rows) {

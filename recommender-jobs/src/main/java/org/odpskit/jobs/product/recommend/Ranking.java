@@ -7,8 +7,6 @@ import com.aliyun.odps.mapred.MapperBase;
 import com.aliyun.odps.mapred.ReducerBase;
 import com.aliyun.odps.mapred.conf.JobConf;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -26,8 +24,6 @@ import org.odpskit.jobs.product.step.Step;
 final class Ranking {
     /** How many popular items a user may have seen without being left with a short list. */
     private static final int SPARE_POPULAR_ITEMS = 200;
-
-    private static final MathContext SCORE_DIGITS = new MathContext(4);
 
     private static final long OWN = 0;
     private static final long SUGGESTED = 1;
@@ -117,8 +113,7 @@ final class Ranking {
             }
             long rank = 0;
             for (Shortlist.Choice choice : shortlist(key, rows).best()) {
-                double score =
-                        BigDecimal.valueOf(choice.score).round(SCORE_DIGITS).doubleValue();
+                double score = Output.rounded(choice.score);
                 recommendations.write(key.getBigint("user_id"), ++rank, choice.id, score, choice.reason.text);
             }
         }

@@ -4,9 +4,13 @@ import com.aliyun.odps.data.Record;
 import com.aliyun.odps.mapred.TaskContext;
 import com.aliyun.odps.mapred.utils.SchemaUtils;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 
 /** A task's way into one output table. */
 public final class Output {
+    private static final MathContext FOUR_DIGITS = new MathContext(4);
+
     private final TaskContext context;
     private final String label;
     private final Record row;
@@ -20,6 +24,11 @@ public final class Output {
         this.context = context;
         this.label = label;
         row = context.createOutputRecord(label);
+    }
+
+    /** For figures that people read, where more digits would be noise. */
+    public static double rounded(double figure) {
+        return BigDecimal.valueOf(figure).round(FOUR_DIGITS).doubleValue();
     }
 
     public void write(Object... cells) throws IOException {

@@ -127,13 +127,13 @@ class ProductEvaluateTest {
         return Log.time(CUTOFF).compareTo((String) event[5]) > 0;
     }
 
-    /** Users, precision, recall, F1, NDCG and coverage. */
+    /** Users, precision, recall, F1, NDCG and coverage, which the table gives to four digits. */
     private void assertFigures(String method, double... expected) {
         double[] figures = odps.rows("product_evaluation").stream()
                 .filter(row -> row.get(0).equals(method))
                 .flatMap(row -> row.stream().skip(1))
                 .mapToDouble(cell -> ((Number) cell).doubleValue())
                 .toArray();
-        assertThat(figures).as(method).containsExactly(expected, within(1e-12));
+        assertThat(figures).as(method).containsExactly(expected, within(5e-5));
     }
 }
