@@ -125,7 +125,7 @@ public final class CsvFileReader implements RowReader {
     /** A first row that does not fit is often a title, or a header with names other than the table's. */
     private String headerAdvice(CsvRow row) {
         boolean wordsOnly = String.join("", row.cells()).chars().noneMatch(Character::isDigit);
-        if (rowsRead > 0 || layout.headerLine() > 0 || !(wordsOnly || row.filledWidth() == 1)) {
+        if (rowsRead > 0 || layout.headerLine() > 0 || !wordsOnly) {
             return "";
         }
         return " No line names the table's columns; for a header with other names, add -DheaderLine="

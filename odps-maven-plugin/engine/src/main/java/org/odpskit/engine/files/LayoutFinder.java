@@ -123,13 +123,9 @@ final class LayoutFinder {
 
     private Layout withoutHeader() {
         if (heads.stream().allMatch(head -> head.rows().isEmpty())) {
-            heads.stream()
-                    .map(FileHead::failure)
-                    .filter(e -> e != null)
-                    .findFirst()
-                    .ifPresent(e -> {
-                        throw e;
-                    });
+            // More likely a failed download than a wish to empty the table.
+            throw failureOr(new UserException(
+                    source.name() + " is empty.", "Check how it was made. A file for no rows still has a header."));
         }
         FileHead head = heads.size() == 1 ? heads.get(0) : columns.size() == 1 ? undivided() : byWidth();
         return layout(head, 0, inOrder(), columns.size(), List.of());

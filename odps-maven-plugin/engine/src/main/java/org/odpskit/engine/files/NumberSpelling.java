@@ -3,6 +3,7 @@ package org.odpskit.engine.files;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
@@ -14,6 +15,10 @@ final class NumberSpelling {
     private static final Pattern DECIMAL = Pattern.compile("[+-]?[0-9]{1,40}(\\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?");
     private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[+-]?[1-9][0-9]{0,2}\\.[0-9]{3}");
     private static final Pattern SHORTENED_ID = Pattern.compile("[1-9](\\.[0-9]{1,15})?E\\+[0-9]{2}");
+
+    /** As Python, R and most databases write them. */
+    private static final Map<String, String> NOT_FINITE =
+            Map.of("inf", "Infinity", "Inf", "Infinity", "-inf", "-Infinity", "-Inf", "-Infinity");
 
     private final @Nullable Mark mark;
     private final boolean scientific;
@@ -30,6 +35,10 @@ final class NumberSpelling {
         }
         // NFKC turns full-width digits and no-break spaces into plain ones.
         String text = Normalizer.normalize(cell, Normalizer.Form.NFKC).strip();
+        String notFinite = NOT_FINITE.get(text);
+        if (notFinite != null) {
+            return notFinite;
+        }
         if (mark != null) {
             return mark.respell(text);
         }

@@ -33,6 +33,7 @@ class CellSpellingTest {
             bigint         | 1,234,567                 | decimalMark=point             | 1234567
             bigint         | 1.000                     | decimalMark=comma             | 1000
             bigint         | \\N                       | nullText=\\N                  |
+            double         | -inf                      |                               | -Infinity
             double         | 1.5e3                     |                               | 1500.0
             double         | -1.234,5                  | decimalMark=comma             | -1234.5
             double         | 1\u00a0234,5              | decimalMark=comma             | 1234.5

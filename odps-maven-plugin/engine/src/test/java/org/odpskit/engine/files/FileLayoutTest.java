@@ -172,6 +172,12 @@ class FileLayoutTest {
     }
 
     @Test
+    void anEmptyFileIsRefusedButAHeaderAloneMeansNoRows() throws IOException {
+        assertThatThrownBy(() -> read("\uFEFF\n", FRIENDS)).hasMessageContaining("rows.csv is empty");
+        assertThat(read("uid,friends", FRIENDS).rows()).isEmpty();
+    }
+
+    @Test
     void aHeaderLinePastTheEndIsRefused() {
         assertThatThrownBy(() -> read("a,b\n", FRIENDS, "headerLine=9")).hasMessageContaining("the file ends above");
     }
