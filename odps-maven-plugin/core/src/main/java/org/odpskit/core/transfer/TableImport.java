@@ -1,0 +1,64 @@
+package org.odpskit.core.transfer;
+
+import static java.util.stream.Collectors.joining;
+
+import com.aliyun.odps.io.Writable;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.core.console.Console;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.files.CsvFileReader;
+import org.odpskit.engine.files.ImportOptions;
+import org.odpskit.engine.table.TableDefinition;
+
+/** Copies a file into a table. Nothing is committed until the whole file has been read. */
+public final class TableImport {
+    private static final int ROWS_PER_REPORT = 1 << 14;
+
+    private final Path file;
+    private final ZoneId zone;
+    private final ImportOptions options;
+    private final Console console;
+
+    public TableImport(Path file, ZoneId zone, ImportOptions options, Console console) {
+        this.file = file;
+        this.zone = zone;
+        this.options = options;
+        this.console = console;
+    }
+
+    public void into(TableWriter writer) {
+        try (CsvFileReader reader = CsvFileReader.open(file, writer.columns(), zone, options)) {
+            for (@Nullable Writable[] row = reader.next(); row != null; row = reader.next()) {
+                write(row, reader, writer);
+            }
+            writer.commit();
+            reader.notes().forEach(console::info);
+        } catch (UserException e) {
+            List<String> open = TableDefinition.names(writer.openColumns());
+            if (open.isEmpty() || writer.rows() > 0) {
+                throw e;
+            }
+            String partition =
+                    open.stream().map(column -> "/" + column + "=VALUE").collect(joining());
+            throw new UserException(
+                    e.problem(),
+                    e.nextStep() + " To fill one partition from a file without " + String.join(", ", open)
+                            + ", end -Dtable with " + partition + ".",
+                    e);
+        }
+    }
+
+    private void write(@Nullable Writable[] row, CsvFileReader reader, TableWriter writer) {
+        try {
+            writer.write(row);
+        } catch (UserException e) {
+            throw reader.refuseRow(e.problem(), e.nextStep());
+        }
+        if (writer.rows() % ROWS_PER_REPORT == 0) {
+            console.progress("Importing: " + (int) (reader.fractionRead() * 100) + "%, " + writer.describeRows());
+        }
+    }
+}
