@@ -1,15 +1,18 @@
 package org.odpskit.core.goal;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.odpskit.core.fork.FormDriver;
 import org.odpskit.core.fork.JobJvm;
 import org.odpskit.core.fork.JvmOptions;
 import org.odpskit.core.fork.RunRequest;
 import org.odpskit.core.project.JobCatalog;
 import org.odpskit.core.project.JobDeclaration;
+import org.odpskit.core.report.RunReport;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.table.Resource;
 
@@ -49,6 +52,18 @@ public final class RunGoal {
             }
         }
         summary.printResults();
+        writeReport(null);
+    }
+
+    /** The outputs are committed by now, so a page that cannot be written is no reason to fail the build. */
+    private void writeReport(@Nullable String failure) {
+        Path file = context.project().output().resolve("report.html");
+        try {
+            RunReport.write(file, options.job(), context.target().describe(), summary.jobs(), failure);
+            context.console().info("Report: " + file);
+        } catch (UserException e) {
+            context.console().warn(e.problem());
+        }
     }
 
     private JobDeclaration requestedJob() {
@@ -105,6 +120,7 @@ public final class RunGoal {
             UserException failure =
                     new UserException("Job " + step.name() + " failed. " + e.problem(), e.nextStep(), e);
             summary.printSurvivors();
+            writeReport(failure.getMessage());
 
             throw failure;
         }

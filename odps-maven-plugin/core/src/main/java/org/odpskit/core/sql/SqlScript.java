@@ -11,14 +11,8 @@ import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
 
 /** Statements as the user gave them, run one by one until the first that fails. */
-public final class SqlScript {
+public record SqlScript(String text) {
     private static final int LONGEST_CELL = 120;
-
-    private final String text;
-
-    public SqlScript(String text) {
-        this.text = text;
-    }
 
     public static SqlScript read(Path file) {
         try {

@@ -1,0 +1,99 @@
+package org.odpskit.it.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.odpskit.it.support.Maven;
+import org.odpskit.it.support.Repository;
+import org.odpskit.it.support.UserProject;
+
+/** Import, export and SQL on the local warehouse, as they are typed. */
+class FilesAndSqlIT {
+    private UserProject project;
+
+    @BeforeEach
+    void declareATable(@TempDir Path folder) {
+        project = new UserProject(folder)
+                .pom(UserProject.SDK, "")
+                .tables(
+                        "CREATE TABLE orders (id BIGINT, shop STRING, price DOUBLE, paid DATETIME) PARTITIONED BY (dt STRING);");
+    }
+
+    @Test
+    void aSpreadsheetsFileIsRefusedUntilItsOptionsAreGivenAndThenTravelsBothWays() throws IOException {
+        Files.writeString(
+                project.path("订单.csv"),
+                "Orders;;;\r\nShop;ID;Price;Paid\r\n茶馆;1;4,5;03/04/2014\r\n;;;\r\n=1+1;2;NA;\r\n",
+                Charset.forName("GBK"));
+
+        project.mvn("odps:import", "-Dtable=orders/dt=1", "-Dfile=订单.csv")
+                .assertFailed()
+                .assertSays("订单.csv, line 3, column 1 (shop): these bytes are not UTF-8.", "-Dcharset=GBK")
+                .assertNeverSays("\tat ");
+        assertThat(project.rows("orders")).isEmpty();
+
+        project.mvn(
+                        "odps:import",
+                        "-Dtable=orders/dt=1",
+                        "-Dfile=订单.csv",
+                        "-Dcharset=GBK",
+                        "-DdecimalMark=comma",
+                        "-DdatePattern=d/M/yyyy",
+                        "-DnullText=NA")
+                .assertSucceeded()
+                .assertSays(
+                        "Target: local warehouse warehouse", "Dropped 1 empty row", "Imported 2 rows to orders/dt=1");
+        List<String> rows = List.of("1,茶馆,4.5,2014-04-03 00:00:00", "2,=1+1,null,null");
+        assertThat(project.rows("orders/dt=1")).isEqualTo(rows);
+
+        project.mvn("odps:export", "odps:import", "-Dtable=orders", "-Dfile=out/all.csv", "-Dspreadsheet", "-Dappend")
+                .assertSucceeded()
+                .assertSays("Exported 2 rows of orders to out/all.csv.", "Added 2 rows in 1 partition to orders");
+        assertThat(Files.readString(project.path("out/all.csv")))
+                .startsWith("\uFEFFid,shop,price,paid,dt\n")
+                .contains("\"'=1+1\"");
+        assertThat(project.rows("orders/dt=1"))
+                .isEqualTo(Stream.concat(rows.stream(), rows.stream()).toList());
+    }
+
+    @Test
+    void aScriptFillsATableAndAQueryPrintsIt() {
+        project.file("fill.sql", """
+                -- Two days; one shop each.
+                INSERT INTO orders PARTITION (dt) VALUES (1, '茶馆', 4.5, NULL, '1'), (2, 'Deli', 12, NULL, '2');
+                CREATE TABLE takings AS SELECT shop, sum(price) AS total FROM orders GROUP BY shop;
+                """);
+
+        project.mvn("odps:sql", "-Dfile=fill.sql")
+                .assertSucceeded()
+                .assertSays("Added 2 rows in 2 partitions to orders.");
+
+        project.mvn("odps:sql", "-Dsql=SELECT * FROM takings WHERE total>2 order by total desc limit 100")
+                .assertSucceeded()
+                .assertSays(
+                        "[INFO] shop  total\n[INFO] ----  -----\n[INFO] Deli   12.0\n[INFO] 茶馆    4.5\n[INFO] 2 rows.");
+    }
+
+    @Test
+    void onlyAQueryNeedsDuckDb(@TempDir Path folder) throws IOException {
+        project.mvn("odps:sql", "-Dsql=SHOW TABLES").assertSucceeded().assertSays("orders");
+        Repository withoutDuckDb = Repository.withoutOurArtifacts(folder);
+        Files.delete(folder.resolve("org/duckdb"));
+        Files.createSymbolicLink(
+                folder.resolve("org/odpskit"),
+                Repository.withOurArtifacts().folder().resolve("org/odpskit"));
+
+        new Maven(project.path(""), withoutDuckDb)
+                .run("--offline", "odps:sql", "-Dsql=CREATE TABLE t (n BIGINT); SELECT * FROM t")
+                .assertFailed()
+                .assertSays("Created t.", "Local queries need DuckDB", "without --offline");
+    }
+}

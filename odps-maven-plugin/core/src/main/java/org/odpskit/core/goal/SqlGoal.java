@@ -1,0 +1,28 @@
+package org.odpskit.core.goal;
+
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.odpskit.core.cloud.CloudTarget;
+import org.odpskit.core.sql.CloudSql;
+import org.odpskit.core.sql.DuckDb;
+import org.odpskit.core.sql.LocalSql;
+import org.odpskit.core.sql.SqlScript;
+import org.odpskit.core.sql.SqlSession;
+
+/** odps:sql. */
+public final class SqlGoal {
+    private SqlGoal() {}
+
+    /** @param duckDbDriver fetches {@link DuckDb#DRIVER_ARTIFACT}; only a query on the local warehouse asks for it */
+    public static void run(GoalContext context, SqlScript script, Supplier<Path> duckDbDriver) {
+        context.createLocalTables();
+        SqlSession session = context.target() instanceof CloudTarget cloud
+                ? new CloudSql(cloud::sql)
+                : new LocalSql(
+                        context.environment().openWarehouse(),
+                        context.environment().project(),
+                        () -> DuckDb.load(duckDbDriver.get()),
+                        context.console());
+        script.run(session, context.console());
+    }
+}

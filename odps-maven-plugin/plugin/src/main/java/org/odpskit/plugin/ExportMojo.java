@@ -1,0 +1,34 @@
+package org.odpskit.plugin;
+
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.core.goal.ExportGoal;
+import org.odpskit.core.goal.GoalContext;
+import org.odpskit.core.project.JobProject;
+
+/** Writes a table or partition as one UTF-8 CSV file with a header, in stored order. */
+@Mojo(name = "export", threadSafe = true)
+public final class ExportMojo extends TableMojo {
+    /** The table, as [project.]table[/dt=1/hh=2]. Partition columns that it leaves open become columns of the file. */
+    @Parameter(property = "table")
+    private @Nullable String table;
+
+    /** The file, relative to where Maven was started. A name in .tsv gets tabs, and one in .gz is compressed. */
+    @Parameter(property = "file")
+    private @Nullable String file;
+
+    /** Makes the file safe for a spreadsheet: text that would run as a formula gets an apostrophe before it. */
+    @Parameter(property = "spreadsheet", defaultValue = "false")
+    private boolean spreadsheet;
+
+    @Override
+    boolean concerns(JobProject project) {
+        return namesATableOf(project, table);
+    }
+
+    @Override
+    void run(GoalContext context) {
+        ExportGoal.run(context, table(table, context), file(file), spreadsheet);
+    }
+}

@@ -1,0 +1,99 @@
+package org.odpskit.plugin;
+
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.core.goal.GoalContext;
+import org.odpskit.core.goal.ImportGoal;
+import org.odpskit.core.project.JobProject;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.files.ImportOptions;
+import org.odpskit.engine.table.WriteMode;
+
+/** Replaces or extends a table or partition from a CSV or TSV file, plain or gzipped. Nothing is imported in part. */
+@Mojo(name = "import", threadSafe = true)
+public final class ImportMojo extends TableMojo {
+    /** The table, as [project.]table[/dt=1/hh=2]. Partition columns that it leaves open are read from the file. */
+    @Parameter(property = "table")
+    private @Nullable String table;
+
+    /** The file, relative to where Maven was started. */
+    @Parameter(property = "file")
+    private @Nullable String file;
+
+    /** Keeps the table's rows and adds the file's. Sample rows are replaced all the same. */
+    @Parameter(property = "append", defaultValue = "false")
+    private boolean append;
+
+    /** What divides cells: comma, tab, semicolon, space, bar, none or the symbols themselves. The first three are found. */
+    @Parameter(property = "delimiter")
+    private @Nullable String delimiter;
+
+    /** The file's charset, such as GBK, if it is not UTF-8. */
+    @Parameter(property = "charset")
+    private @Nullable String charset;
+
+    /** The header's line, or 0 for none. By default the header is the line that names the table's columns. */
+    @Parameter(property = "headerLine")
+    private @Nullable String headerLine;
+
+    /** How dates are spelt if not year first: a pattern such as d/M/yyyy, or epochSeconds, or epochMillis. */
+    @Parameter(property = "datePattern")
+    private @Nullable String datePattern;
+
+    /** "point" for numbers such as 1,234.5, or "comma" for 1.234,5. */
+    @Parameter(property = "decimalMark")
+    private @Nullable String decimalMark;
+
+    /** What stands for null besides an empty cell, such as NULL or NA. */
+    @Parameter(property = "nullText")
+    private @Nullable String nullText;
+
+    /** Takes ids such as 1.23E+11 as written, although a spreadsheet may have cut their digits. */
+    @Parameter(property = "scientific", defaultValue = "false")
+    private boolean scientific;
+
+    /** Makes the double quote an ordinary character. */
+    @Parameter(property = "noQuotes", defaultValue = "false")
+    private boolean noQuotes;
+
+    /** Imports an empty row as a row of nulls, and does not drop it. */
+    @Parameter(property = "keepEmptyRows", defaultValue = "false")
+    private boolean keepEmptyRows;
+
+    /** Removes the apostrophes that an export with this option added. */
+    @Parameter(property = "spreadsheet", defaultValue = "false")
+    private boolean spreadsheet;
+
+    @Override
+    boolean concerns(JobProject project) {
+        return namesATableOf(project, table);
+    }
+
+    @Override
+    void run(GoalContext context) {
+        ImportOptions options = new ImportOptions(
+                delimiter,
+                charset,
+                headerLine(),
+                datePattern,
+                decimalMark,
+                nullText,
+                scientific,
+                noQuotes,
+                keepEmptyRows,
+                spreadsheet);
+        ImportGoal.run(
+                context, table(table, context), file(file), append ? WriteMode.APPEND : WriteMode.REPLACE, options);
+    }
+
+    private @Nullable Integer headerLine() {
+        if (headerLine != null && !headerLine.matches("[0-9]{1,9}")) {
+            throw new UserException(
+                    "headerLine is " + Wording.quote(headerLine) + ".",
+                    "Give the number of the header's line, or 0 for none.");
+        }
+        return headerLine == null ? null : Integer.valueOf(headerLine);
+    }
+}
