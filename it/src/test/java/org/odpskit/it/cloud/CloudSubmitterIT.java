@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.aliyun.odps.Odps;
 import com.aliyun.odps.OdpsException;
 import com.aliyun.odps.mapred.JobStatus;
 import com.aliyun.odps.mapred.MapperBase;
 import com.aliyun.odps.mapred.RunningJob;
 import com.aliyun.odps.mapred.conf.JobConf;
+import com.aliyun.odps.mapred.conf.SessionState;
 import com.aliyun.odps.mapred.utils.InputUtils;
 import com.aliyun.odps.mapred.utils.OutputUtils;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,7 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.core.cloud.connection.Connection;
 import org.odpskit.core.cloud.run.CloudRun;
+import org.odpskit.core.cloud.run.CloudSession;
 import org.odpskit.core.cloud.run.CloudSubmitter;
+import org.odpskit.core.cloud.service.Patience;
 import org.odpskit.core.cloud.service.Service;
 import org.odpskit.core.packaging.JobJarBuilder;
 import org.odpskit.engine.error.UserException;
@@ -224,6 +229,32 @@ class CloudSubmitterIT extends AgainstStandIn {
         assertThat(runToEnd().isSuccessful()).isTrue();
         assertThat(heard.reports.get(0).outputs().get(0).rows()).isEqualTo(JobReport.UNKNOWN);
         assertThat(heard.warnings).singleElement().asString().contains("counters read 0");
+    }
+
+    @Test
+    void anOutageThatDoesNotEndIsGivenUp() throws Exception {
+        Patience none = new Patience(Duration.ofMillis(1), Duration.ZERO);
+        submitter = new CloudSubmitter(new Service(standIn.connection(), none, heard::warning), run, heard);
+        standIn.scriptNextInstance();
+        standIn.inject(Mishap.SERVER_ERROR, StandIn.ALWAYS, POLL);
+
+        assertThat(runToEnd().getDiagnostics()).contains("Lost sight of instance 20170601instance1");
+        assertThat(standIn.resourceNames()).isEmpty();
+    }
+
+    @Test
+    void aDriverThatSwitchesProjectDoesNotWriteTheTargetsTableOfTheSameName() {
+        Odps usual = SessionState.get().getOdps();
+        SessionState.get().setOdps(standIn.connection().newOdps());
+        try {
+            SessionState.get().getOdps().setDefaultProject("other");
+
+            assertThatThrownBy(() -> CloudSession.staying(standIn.connection(), submitter)
+                            .submit(job))
+                    .hasMessageContaining("switched its session to project other");
+        } finally {
+            SessionState.get().setOdps(usual);
+        }
     }
 
     @Test

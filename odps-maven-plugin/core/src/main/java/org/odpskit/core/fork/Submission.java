@@ -44,7 +44,7 @@ record Submission(DriverSession session, Runnable cleanUp) {
         CloudSubmitter submitter =
                 new CloudSubmitter(new Service(connection, Patience.USUAL, listener::warning), run, listener);
         CloudSession.enter(connection);
-        return new Submission(new DriverSession(submitter), () -> {
+        return new Submission(new DriverSession(CloudSession.staying(connection, submitter)), () -> {
             if (submitter.hasRunningJobs()) {
                 listener.failed(new UserException(
                         "The driver's JVM was told to end while a job was running, so the job was stopped.",

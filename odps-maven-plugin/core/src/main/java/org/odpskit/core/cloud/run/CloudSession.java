@@ -1,5 +1,6 @@
 package org.odpskit.core.cloud.run;
 
+import com.aliyun.odps.Odps;
 import com.aliyun.odps.mapred.LocalJobRunner;
 import com.aliyun.odps.mapred.LotBridgeJobRunner;
 import com.aliyun.odps.mapred.SqlBridgeJobRunner;
@@ -9,6 +10,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Map;
 import org.odpskit.core.cloud.connection.Connection;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.job.Submitter;
 
 /** Gives a driver the session that odpscmd would, while its jobs still come to us. */
 public final class CloudSession {
@@ -31,5 +34,19 @@ public final class CloudSession {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("The SDK is not the version that the plugin was built with", e);
         }
+    }
+
+    /** Refuses the jobs of a driver that has moved its session, whose table names would here mean other tables. */
+    public static Submitter staying(Connection connection, Submitter submitter) {
+        return job -> {
+            Odps odps = SessionState.get().getOdps();
+            if (odps != null && !connection.project().equalsIgnoreCase(odps.getDefaultProject())) {
+                throw new UserException(
+                        "The driver switched its session to project " + odps.getDefaultProject()
+                                + ", but the target is " + connection.project() + ".",
+                        "Choose the project with -Dodps.project, or name it in each TableInfo.");
+            }
+            return submitter.submit(job);
+        };
     }
 }
