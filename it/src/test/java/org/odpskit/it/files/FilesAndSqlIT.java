@@ -85,13 +85,9 @@ class FilesAndSqlIT {
     @Test
     void onlyAQueryNeedsDuckDb(@TempDir Path folder) throws IOException {
         project.mvn("odps:sql", "-Dsql=SHOW TABLES").assertSucceeded().assertSays("orders");
-        Repository withoutDuckDb = Repository.withoutOurArtifacts(folder);
-        Files.delete(folder.resolve("org/duckdb"));
-        Files.createSymbolicLink(
-                folder.resolve("org/odpskit"),
-                Repository.withOurArtifacts().folder().resolve("org/odpskit"));
+        Repository withoutDuckDb = Repository.withOurArtifacts().without("duckdb", folder);
 
-        new Maven(project.path(""), withoutDuckDb)
+new Maven(project.path(""), withoutDuckDb)
                 .run("--offline", "odps:sql", "-Dsql=CREATE TABLE t (n BIGINT); SELECT * FROM t")
                 .assertFailed()
                 .assertSays("Created t.", "Local queries need DuckDB", "without --offline");

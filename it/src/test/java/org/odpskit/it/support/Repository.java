@@ -52,6 +52,13 @@ public record Repository(Path folder) {
         return new Repository(folder);
     }
 
+    /** A repository with all that this one holds so far, except the group org.NAME. */
+    public Repository without(String name, Path other) throws IOException {
+        link(folder, other, "org");
+        link(folder.resolve("org"), other.resolve("org"), name);
+        return new Repository(other);
+    }
+
     private static void link(Path from, Path to, String except) throws IOException {
         Files.createDirectories(to);
         try (Stream<Path> entries = Files.list(from)) {
