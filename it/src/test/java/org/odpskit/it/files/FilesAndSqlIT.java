@@ -87,7 +87,7 @@ class FilesAndSqlIT {
         project.mvn("odps:sql", "-Dsql=SHOW TABLES").assertSucceeded().assertSays("orders");
         Repository withoutDuckDb = Repository.withOurArtifacts().without("duckdb", folder);
 
-new Maven(project.path(""), withoutDuckDb)
+        new Maven(project.path(""), withoutDuckDb)
                 .run("--offline", "odps:sql", "-Dsql=CREATE TABLE t (n BIGINT); SELECT * FROM t")
                 .assertFailed()
                 .assertSays("Created t.", "Local queries need DuckDB", "without --offline");

@@ -78,7 +78,9 @@ public final class HostedTask {
         start(task, input, output);
         ShuffleSpec spec = output.shuffleSpec();
         if (spec != null && conf.getCombinerClass() != null) {
-            CombinerWatch.install(context(LotMapperUDTF.class, task), spec, job.warnings());
+            Object context = context(LotMapperUDTF.class, task);
+            CombinerOrder.install(context, spec, conf.getCombinerCacheItems());
+            CombinerWatch.install(context, spec, job.warnings());
         }
         task.run();
         // This is what flushes the combiner's last buffer.

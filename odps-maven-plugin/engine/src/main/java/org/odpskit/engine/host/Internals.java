@@ -1,6 +1,7 @@
 package org.odpskit.engine.host;
 
 import com.aliyun.odps.utils.ReflectionUtils;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,17 @@ final class Internals {
         try {
             field.set(owner, value);
         } catch (IllegalAccessException e) {
+            throw otherVersion(e);
+        }
+    }
+
+    /** Calls the only constructor of a class. That of an inner class takes the outer object first. */
+    static Object create(Class<?> type, Object... arguments) {
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructors()[0];
+            constructor.setAccessible(true);
+            return constructor.newInstance(arguments);
+        } catch (ReflectiveOperationException e) {
             throw otherVersion(e);
         }
     }

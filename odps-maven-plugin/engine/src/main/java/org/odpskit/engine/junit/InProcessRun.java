@@ -1,8 +1,8 @@
 package org.odpskit.engine.junit;
 
-import com.aliyun.odps.mapred.conf.SessionState;
-import com.aliyun.odps.mapred.conf.JobConf;
 import com.aliyun.odps.cache.DistributedCache;
+import com.aliyun.odps.mapred.conf.JobConf;
+import com.aliyun.odps.mapred.conf.SessionState;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import java.io.File;
@@ -68,7 +68,7 @@ final class InProcessRun implements JobListener {
         Locale locale = Locale.getDefault();
         PrintStream out = System.out;
         PrintStream err = System.err;
-JobConf defaults = SessionState.get().getDefaultJob();
+        JobConf defaults = SessionState.get().getDefaultJob();
         Optional<Throwable> failure;
         try (PrintStream quietOut = LineStream.to(out::println);
                 PrintStream quietErr = LineStream.to(line -> run.heardOnStandardError(line, err))) {
@@ -86,7 +86,7 @@ JobConf defaults = SessionState.get().getDefaultJob();
             Locale.setDefault(locale);
             System.setOut(out);
             System.setErr(err);
-SessionState.get().setDefaultJob(defaults);
+            SessionState.get().setDefaultJob(defaults);
         }
         failure.ifPresent(thrown -> {
             Throwables.throwIfUnchecked(thrown);

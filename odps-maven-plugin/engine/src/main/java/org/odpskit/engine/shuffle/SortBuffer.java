@@ -58,19 +58,12 @@ final class SortBuffer {
         for (int partition = 0, start = 0; partition < partitionCount; start = ends[partition++]) {
             if (ends[partition] > start) {
                 sorter.sort(start, ends[partition]);
-                write(start, ends[partition], file);
+                file.append(records.array(), sortedOffsets, start, ends[partition]);
                 runsByPartition.accept(file.endRun(), partition);
             }
         }
         size = 0;
         records.resize(0);
-    }
-
-    private void write(int from, int to, SpillFile file) throws IOException {
-        byte[] bytes = records.array();
-        for (int i = from; i < to; i++) {
-            file.append(bytes, sortedOffsets[i]);
-        }
     }
 
     /** A counting sort, which returns where each partition's entries end. */

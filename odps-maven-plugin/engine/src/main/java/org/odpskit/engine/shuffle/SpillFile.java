@@ -14,6 +14,7 @@ final class SpillFile implements Closeable {
     private final Path path;
     private final FileChannel channel;
     private final ByteSink pending = new ByteSink(1 << 12);
+    private final int[] lengths = new int[128];
     private long runStart;
     private long records;
     private int longestRecord;
@@ -23,8 +24,24 @@ final class SpillFile implements Closeable {
         this.channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     }
 
+    /** Appends scattered records. Reading a batch of lengths first lets the processor wait for all their cache misses at once. */
+    void append(byte[] bytes, int[] offsets, int from, int to) throws IOException {
+        for (int start = from; start < to; start += lengths.length) {
+            int count = Math.min(lengths.length, to - start);
+            for (int i = 0; i < count; i++) {
+                lengths[i] = RecordBytes.length(bytes, offsets[start + i]);
+            }
+            for (int i = 0; i < count; i++) {
+                append(bytes, offsets[start + i], lengths[i]);
+            }
+        }
+    }
+
     void append(byte[] bytes, int record) throws IOException {
-        int length = RecordBytes.length(bytes, record);
+        append(bytes, record, RecordBytes.length(bytes, record));
+    }
+
+    private void append(byte[] bytes, int record, int length) throws IOException {
         pending.put(bytes, record, length);
         records++;
         longestRecord = Math.max(longestRecord, length);
