@@ -32,6 +32,8 @@ public record JvmOptions(
         if (!COLLECTOR.matcher(given).find()) {
             command.add("-XX:+UseParallelGC");
         }
+        // The compiler shares the cores with the tasks, and deep inlining costs a short job more than it wins back.
+        command.addAll(List.of("-XX:InlineSmallCode=1000", "-XX:MaxInlineLevel=9"));
         // With no heap left, no thread can be trusted to report it.
         command.add("-XX:+ExitOnOutOfMemoryError");
         // Results must not depend on the host.
