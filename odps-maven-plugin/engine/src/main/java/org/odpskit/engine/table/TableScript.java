@@ -122,10 +122,10 @@ public final class TableScript {
         // Druid would print capitals in the host's locale, and the Turkish capital of i is no letter of any type.
         String text = column.getDataType() == null
                 ? ""
-                : SQLUtils.toOdpsString(column.getDataType(), SQLUtils.DEFAULT_LCASE_FORMAT_OPTION);
+                : SQLUtils.toOdpsString(column.getDataType(), SQLUtils.DEFAULT_LCASE_FORMAT_OPTION)
+                        .toUpperCase(Locale.ROOT);
         try {
-            return TypeInfoParser.getTypeInfoFromTypeString(
-                    text.replaceAll("[\\s`]", "").toUpperCase(Locale.ROOT));
+            return TypeInfoParser.getTypeInfoFromTypeString(text.replaceAll("[\\s`]", ""));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new UserException(
                     "Column " + column.getName() + " of table " + table + " has the unknown type " + Wording.quote(text)
