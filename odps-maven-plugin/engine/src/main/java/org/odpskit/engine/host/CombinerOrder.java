@@ -1,23 +1,15 @@
 package org.odpskit.engine.host;
 
-import static java.util.Objects.requireNonNull;
-
 import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Text;
-import com.aliyun.odps.mapred.bridge.type.ColumnBasedRecordComparator;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.lang.reflect.Field;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.PriorityQueue;
 import org.odpskit.engine.shuffle.ShuffleSpec;
 
-/**
- * The SDK's order of keys, found sooner. The cluster's combiner buffer is a heap that compares each row some twenty
- * times, a byte at a time, which is most of a plain mapper's work. The first sort column nearly always decides.
- */
+/** The SDK's order of keys, found sooner: the first sort column nearly always decides, and its text is read by the word. */
 final class CombinerOrder implements Comparator<Object[]> {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -29,19 +21,6 @@ final class CombinerOrder implements Comparator<Object[]> {
         this.position = first.position();
         this.sign = first.descending() ? -1 : 1;
         this.fullOrder = fullOrder;
-    }
-
-    /** Gives the combiner a new buffer in this order, unless the job has chosen another comparator or buffer. */
-    static void install(Object mapContext, ShuffleSpec spec, int capacity) {
-        Object combiner =
-                requireNonNull(Internals.get(Internals.field(mapContext.getClass(), "combineCtx"), mapContext));
-        Field field = Internals.field(combiner.getClass(), "combinerBuffer");
-        if (Internals.get(field, combiner) instanceof PriorityQueue<?> heap
-                && heap.comparator() instanceof ColumnBasedRecordComparator order
-                && !spec.sortColumns().isEmpty()) {
-            CombinerOrder quicker = new CombinerOrder(spec.sortColumns().get(0), order);
-            Internals.set(field, combiner, Internals.create(heap.getClass(), combiner, capacity, quicker));
-        }
     }
 
     @Override

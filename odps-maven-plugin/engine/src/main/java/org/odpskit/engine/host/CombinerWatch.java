@@ -1,14 +1,10 @@
 package org.odpskit.engine.host;
 
-import static java.util.Objects.requireNonNull;
-
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.mapred.bridge.WritableRecord;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Optional;
@@ -25,7 +21,6 @@ final class CombinerWatch implements InvocationHandler {
     private static final int WATCHED_WRITES = 1000;
 
     private final Object context;
-    private final Field combinerField;
     private final Object combiner;
     private final ShuffleSpec spec;
     private final Consumer<String> warnings;
@@ -34,19 +29,13 @@ final class CombinerWatch implements InvocationHandler {
 
     private CombinerWatch(Object context, ShuffleSpec spec, Consumer<String> warnings) {
         this.context = context;
-        this.combinerField = Internals.field(context.getClass(), "combineCtx");
-        this.combiner = requireNonNull(Internals.get(combinerField, context));
+        this.combiner = Internals.read(context, "combineCtx");
         this.spec = spec;
         this.warnings = warnings;
     }
 
     static void install(Object mapContext, ShuffleSpec spec, Consumer<String> warnings) {
-        CombinerWatch watch = new CombinerWatch(mapContext, spec, warnings);
-        Class<?> type = watch.combinerField.getType();
-        Internals.set(
-                watch.combinerField,
-                mapContext,
-                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, watch));
+        Internals.intercept(mapContext, "combineCtx", new CombinerWatch(mapContext, spec, warnings));
     }
 
     @Override
@@ -79,7 +68,7 @@ final class CombinerWatch implements InvocationHandler {
                         + " overwritten and the result is wrong, here and on MaxCompute.\n"
                         + "Set plain values (a String, a long) on the record, or make a new object for each write."));
         if (reused.isPresent() || ++writes == WATCHED_WRITES) {
-            Internals.set(combinerField, context, combiner);
+            Internals.write(context, "combineCtx", combiner);
             firstValues.clear();
         }
     }

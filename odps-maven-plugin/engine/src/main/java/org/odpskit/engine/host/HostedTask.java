@@ -1,7 +1,5 @@
 package org.odpskit.engine.host;
 
-import static java.util.Objects.requireNonNull;
-
 import com.aliyun.odps.counter.Counters;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.mapred.Reducer;
@@ -78,8 +76,8 @@ public final class HostedTask {
         start(task, input, output);
         ShuffleSpec spec = output.shuffleSpec();
         if (spec != null && conf.getCombinerClass() != null) {
-            Object context = context(LotMapperUDTF.class, task);
-            CombinerOrder.install(context, spec, conf.getCombinerCacheItems());
+            Object context = Internals.read(task, "ctx");
+            CombinerBatches.install(context, spec);
             CombinerWatch.install(context, spec, job.warnings());
         }
         task.run();
@@ -93,7 +91,7 @@ public final class HostedTask {
         try {
             task.run();
         } finally {
-            Reducer.TaskContext context = (Reducer.TaskContext) context(LotReducerUDTF.class, task);
+            Reducer.TaskContext context = Internals.read(task, "ctx");
             failedKey = ((WritableRecord) context.getCurrentKey()).toWritableArray();
         }
     }
@@ -102,10 +100,6 @@ public final class HostedTask {
         task.init(input);
         task.setCollector(output);
         task.setup(environment);
-    }
-
-    private static Object context(Class<?> owner, LotTaskUDTF task) {
-        return requireNonNull(Internals.get(Internals.field(owner, "ctx"), task));
     }
 
     // The base constructors insist on a jobconf.xml beside these classes, which is why the engine's jar has an empty

@@ -1,50 +1,55 @@
 package org.odpskit.engine.host;
 
+import static java.util.Objects.requireNonNull;
+
 import com.aliyun.odps.utils.ReflectionUtils;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
+import java.lang.reflect.Proxy;
 import org.odpskit.engine.error.UserException;
 
 /** The few private members of the SDK that hosting needs. */
 final class Internals {
     private Internals() {}
 
-    static Field field(Class<?> owner, String name) {
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    static <T> T read(Object owner, String name) {
         try {
-            Field field = owner.getDeclaredField(name);
-            field.setAccessible(true);
-            return field;
+            return (T) requireNonNull(field(owner.getClass(), name).get(owner), name);
+        } catch (ReflectiveOperationException e) {
+            throw otherVersion(e);
+        }
+    }
+
+    static void write(Object owner, String name, Object value) {
+        try {
+            field(owner.getClass(), name).set(owner, value);
+        } catch (ReflectiveOperationException e) {
+            throw otherVersion(e);
+        }
+    }
+
+    /** Sends the calls on a field to the handler. The field's interface is private, so no class of ours can implement it. */
+    static void intercept(Object owner, String name, InvocationHandler handler) {
+        try {
+            Class<?> type = field(owner.getClass(), name).getType();
+            write(owner, name, Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
         } catch (NoSuchFieldException e) {
             throw otherVersion(e);
         }
     }
 
-    static @Nullable Object get(Field field, Object owner) {
+    private static Field field(Class<?> type, String name) throws NoSuchFieldException {
         try {
-            return field.get(owner);
-        } catch (IllegalAccessException e) {
-            throw otherVersion(e);
-        }
-    }
-
-    static void set(Field field, Object owner, Object value) {
-        try {
-            field.set(owner, value);
-        } catch (IllegalAccessException e) {
-            throw otherVersion(e);
-        }
-    }
-
-    /** Calls the only constructor of a class. That of an inner class takes the outer object first. */
-    static Object create(Class<?> type, Object... arguments) {
-        try {
-            Constructor<?> constructor = type.getDeclaredConstructors()[0];
-            constructor.setAccessible(true);
-            return constructor.newInstance(arguments);
-        } catch (ReflectiveOperationException e) {
-            throw otherVersion(e);
+            Field field = type.getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException e) {
+            if (type.getSuperclass() == null) {
+                throw e;
+            }
+            return field(type.getSuperclass(), name);
         }
     }
 

@@ -1,0 +1,101 @@
+package org.odpskit.engine.host;
+
+import com.aliyun.odps.OdpsType;
+import com.aliyun.odps.io.Writable;
+import com.aliyun.odps.mapred.Reducer;
+import com.aliyun.odps.mapred.bridge.GroupingRecordIterator;
+import com.aliyun.odps.mapred.bridge.WritableRecord;
+import com.aliyun.odps.mapred.bridge.type.ColumnBasedRecordComparator;
+import com.aliyun.odps.mapred.bridge.utils.MapReduceUtils;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.shuffle.ShuffleSpec;
+
+/**
+ * Takes the place of the heap in which the cluster collects a mapper's rows for its combiner. The combiner gets the same
+ * batches and the same groups, but a heap compares each row some twenty times, and a sort far fewer.
+ */
+final class CombinerBatches implements InvocationHandler {
+    private final Reducer.TaskContext combiner;
+    private final Comparator<Object[]> order;
+    private final int capacity;
+    private final List<Object[]> batch = new ArrayList<>();
+
+    private CombinerBatches(Reducer.TaskContext combiner, Comparator<Object[]> order) {
+        this.combiner = combiner;
+        this.order = order;
+        this.capacity = combiner.getJobConf().getCombinerCacheItems();
+    }
+
+    /** Leaves the heap where it is if the order may be inconsistent, as a job's own or that of NaN, which a sort refuses. */
+    static void install(Object mapContext, ShuffleSpec spec) {
+        Reducer.TaskContext combiner = Internals.read(mapContext, "combineCtx");
+        Object buffer = Internals.read(combiner, "combinerBuffer");
+        if (buffer instanceof PriorityQueue<?> heap
+                && heap.comparator() instanceof ColumnBasedRecordComparator order
+                && !spec.sortColumns().isEmpty()
+                && spec.key().stream().noneMatch(column -> column.getTypeInfo().getOdpsType() == OdpsType.DOUBLE)) {
+            Comparator<Object[]> quicker = new CombinerOrder(spec.sortColumns().get(0), order);
+            Internals.intercept(mapContext, "combineCtx", new CombinerBatches(combiner, quicker));
+        }
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object[] arguments)
+            throws ReflectiveOperationException {
+        switch (method.getName()) {
+            case "offerKeyValue" -> add((WritableRecord) arguments[0], (WritableRecord) arguments[1]);
+            case "spill" -> combine();
+            default -> {
+                return method.invoke(combiner, arguments);
+            }
+        }
+        return null;
+    }
+
+    /** Keeps the cells by reference, as the cluster does. */
+    private void add(WritableRecord key, WritableRecord value) {
+        Writable[] keyCells = key.toWritableArray();
+        Writable[] valueCells = value.toWritableArray();
+        Object[] row = new Object[keyCells.length + valueCells.length];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = i < keyCells.length ? keyCells[i] : valueCells[i - keyCells.length];
+        }
+        batch.add(row);
+        if (batch.size() >= capacity) {
+            combine();
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private void combine() {
+        batch.sort(order);
+        Internals.write(combiner, "itr", groupsOf(new ArrayDeque<>(batch)));
+        batch.clear();
+        try {
+            MapReduceUtils.runReducer((Class<Reducer>) combiner.getJobConf().getCombinerClass(), combiner);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private GroupingRecordIterator groupsOf(Queue<Object[]> rows) {
+        Object[] first = rows.peek();
+        Comparator<Object[]> grouping = Internals.read(combiner, "keyGroupingComparator");
+        // The first row opens a group even if the last batch ended with its key.
+        return new GroupingRecordIterator(
+                rows,
+                Internals.read(combiner, "key"),
+                Internals.read(combiner, "value"),
+                (key, row) -> row == first ? -1 : grouping.compare(key, row));
+    }
+}
