@@ -28,6 +28,9 @@
     <odps.test.data>${maven.multiModuleProjectDirectory}/../shared/data</odps.test.data>
     <!-- Where archetype:generate puts a project. Inside this one, it would be added to the modules above. -->
     <outputDirectory>${maven.multiModuleProjectDirectory}/..</outputDirectory>
+    <!-- Test JVMs load job classes afresh for every task, so the optimizing compiler would never catch up. -->
+    <test.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</test.jvmArgs>
+    <argLine>${test.jvmArgs}</argLine>
   </properties>
 
   <dependencyManagement>
@@ -152,6 +155,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <odps.test.data>${odps.test.data}</odps.test.data>
             </systemPropertyVariables>
@@ -161,6 +165,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <odps.test.data>${odps.test.data}</odps.test.data>
             </systemPropertyVariables>

@@ -98,6 +98,7 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <it.root>${maven.multiModuleProjectDirectory}</it.root>
+            <it.fork>fork-${surefire.forkNumber}</it.fork>
             <it.version>${project.version}</it.version>
             <it.mavenHome>${maven.home}</it.mavenHome>
             <it.userRepository>${settings.localRepository}</it.userRepository>

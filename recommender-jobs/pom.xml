@@ -15,7 +15,7 @@
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
     <!-- The heap in which the jobs promise to run, so that the tests hold them to it. -->
-    <argLine>-Xmx512m</argLine>
+    <argLine>${test.jvmArgs} -Xmx512m</argLine>
   </properties>
 
   <dependencies>

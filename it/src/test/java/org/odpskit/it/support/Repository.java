@@ -31,7 +31,7 @@ public record Repository(Path folder) {
     /** The repository in which this build's artifacts are installed. */
     public static synchronized Repository withOurArtifacts() {
         if (shared == null) {
-            shared = withoutOurArtifacts(ROOT.resolve("it/target/repository"));
+            shared = withoutOurArtifacts(ROOT.resolve("it/target/repository-" + System.getProperty("it.fork")));
             MODULES.forEach(shared::install);
         }
         return shared;
