@@ -7,6 +7,7 @@ import com.aliyun.odps.Column;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.type.TypeInfoParser;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -25,6 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.core.cloud.CloudTarget;
 import org.odpskit.core.cloud.connection.Connection;
 import org.odpskit.core.cloud.service.QueryResult;
+import org.odpskit.core.transfer.TableImport;
+import org.odpskit.core.transfer.TableWriter;
+import org.odpskit.engine.files.ImportOptions;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.RowReader;
@@ -169,6 +173,38 @@ class CloudTablesIT extends AgainstStandIn {
                     .hasMessageContainingAll("block 1", "request id", "Nothing was committed");
         }
         assertThat(standIn.rows("words")).isEqualTo(words("old"));
+    }
+
+    private void importDays() {
+        Path file = file("days.csv", "tea,1,1\nrice,2,1\nsalt,1,1\n").file();
+        try (TableWriter writer =
+                TableWriter.into(cloud, cloud.table(table("days").table()), Partition.NONE, WriteMode.APPEND, ZONE)) {
+            new TableImport(file, ZONE, ImportOptions.DEFAULT, heard).into(writer);
+        }
+    }
+
+    @Test
+    void aFileFillsThePartitionsThatItsRowsName() {
+        importDays();
+
+        assertThat(standIn.rows("days/dt=1/hh=1")).isEqualTo(words("tea", "salt"));
+        assertThat(standIn.rows("days/dt=2/hh=1")).isEqualTo(words("rice"));
+    }
+
+    @Test
+    void whenALaterPartitionsBlockKeepsFailingNoPartitionIsCommitted() {
+        standIn.inject(Mishap.SERVER_ERROR, StandIn.ALWAYS, "blockid=0&.*dt=2");
+
+        assertThatThrownBy(this::importDays).hasMessageContaining("Nothing was committed");
+        assertThat(cloud.partitions(table("days").table())).isEmpty();
+    }
+
+    @Test
+    void whenALaterCommitFailsThoseBeforeItAreNamed() {
+        standIn.inject(Mishap.FORBIDDEN, StandIn.ALWAYS, "POST.*dt=2.*uploadid");
+
+        assertThatThrownBy(this::importDays).hasMessageContaining("committed before it: dt=1/hh=1.");
+        assertThat(standIn.rows("days/dt=1/hh=1")).hasSize(2);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package org.odpskit.core.goal;
 
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.concurrent.TimeUnit;
 import org.odpskit.core.local.LocalTarget;
 import org.odpskit.core.target.Target;
@@ -27,13 +28,15 @@ public final class ImportGoal {
                     .forEach(target::createTable);
         }
         TableDefinition definition = target.table(destination.table());
+        ZoneId zone = context.environment().zone();
         try (TableWriter writer = target instanceof LocalTarget local
                 ? TableWriter.into(local.warehouse(), definition, destination.partition(), mode)
-                : TableWriter.into(target, definition, destination.partition(), mode)) {
-            new TableImport(file, context.environment().zone(), options, context.console()).into(writer);
+                : TableWriter.into(target, definition, destination.partition(), mode, zone)) {
+            new TableImport(file, zone, options, context.console()).into(writer);
             context.console()
                     .info((mode == WriteMode.APPEND ? "Added " : "Imported ") + writer.describeRows() + " to "
-                            + destination.relativeTo(target.project()) + " ("
+                            + destination.relativeTo(target.project())
+                            + (mode == WriteMode.APPEND ? "" : ", in place of any earlier rows") + " ("
                             + Wording.seconds(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)) + ").");
         }
     }

@@ -4,6 +4,7 @@ import com.aliyun.odps.Column;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.type.TypeInfoFactory;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,10 +21,7 @@ import org.odpskit.engine.error.Wording;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.RowWriter;
 import org.odpskit.engine.table.TableDefinition;
-import org.odpskit.engine.table.TableRef;
 import org.odpskit.engine.table.WriteMode;
-import org.odpskit.engine.warehouse.Origin;
-import org.odpskit.engine.warehouse.StagedFile;
 import org.odpskit.engine.warehouse.Transaction;
 import org.odpskit.engine.warehouse.Warehouse;
 
@@ -51,19 +49,27 @@ public final class TableWriter implements RowWriter {
 
     /** All partitions change at once. */
     public static TableWriter into(Warehouse warehouse, TableDefinition table, Partition partition, WriteMode mode) {
-        return new TableWriter(table, table.filter(partition), new LocalStore(warehouse.begin(), table, mode));
+        Partition fixed = table.filter(partition);
+        List<Partition> existing = warehouse.partitions(table.name());
+        return new TableWriter(table, fixed, new WarehouseStore(warehouse.begin(), table, existing, mode));
     }
 
     /** The table appears together with its rows. */
     public static TableWriter creating(Warehouse warehouse, TableDefinition table) {
         Transaction transaction = warehouse.begin();
         transaction.create(table);
-        return new TableWriter(table, Partition.NONE, new LocalStore(transaction, table, WriteMode.REPLACE));
+        return new TableWriter(
+                table, Partition.NONE, new WarehouseStore(transaction, table, List.of(), WriteMode.REPLACE));
     }
 
     /** Nothing changes before the commit, which then takes one partition after another. */
-    public static TableWriter into(Target target, TableDefinition table, Partition partition, WriteMode mode) {
-        return new TableWriter(table, table.filter(partition), new TargetStore(target, table, mode, new ArrayList<>()));
+    public static TableWriter into(
+            Target target, TableDefinition table, Partition partition, WriteMode mode, ZoneId zone) {
+        Store store = new TargetStore(target, table.name(), mode);
+        return new TableWriter(
+                table,
+                table.filter(partition),
+                openColumns(table, partition).isEmpty() ? store : new SpooledStore(table, zone, store));
     }
 
     /** The table's columns, then the partition columns that {@code partition} leaves open, as the text that they are. */
@@ -83,6 +89,10 @@ public final class TableWriter implements RowWriter {
 
     List<Column> columns() {
         return columns(table, fixed);
+    }
+
+    Partition fixed() {
+        return fixed;
     }
 
     List<Column> openColumns() {
@@ -144,53 +154,5 @@ public final class TableWriter implements RowWriter {
     @Override
     public void close() {
         store.close();
-    }
-
-    private interface Store {
-        Consumer<@Nullable Writable[]> open(Partition partition);
-
-        void commit();
-
-        void close();
-    }
-
-    private record LocalStore(Transaction transaction, TableDefinition table, WriteMode mode) implements Store {
-        @Override
-        public Consumer<@Nullable Writable[]> open(Partition partition) {
-            StagedFile file =
-                    transaction.write(table, partition, mode, Origin.USER).newFile();
-            return row -> file.write(row, 0);
-        }
-
-        @Override
-        public void commit() {
-            transaction.dropSamples(table.name());
-            transaction.commit();
-        }
-
-        @Override
-        public void close() {
-            transaction.close();
-        }
-    }
-
-    private record TargetStore(Target target, TableDefinition table, WriteMode mode, List<RowWriter> writers)
-            implements Store {
-        @Override
-        public Consumer<@Nullable Writable[]> open(Partition partition) {
-            RowWriter writer = target.write(new TableRef(table.name(), partition), mode);
-            writers.add(writer);
-            return writer::write;
-        }
-
-        @Override
-        public void commit() {
-            writers.forEach(RowWriter::commit);
-        }
-
-        @Override
-        public void close() {
-            writers.forEach(RowWriter::close);
-        }
     }
 }

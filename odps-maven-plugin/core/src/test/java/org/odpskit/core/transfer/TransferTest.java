@@ -79,7 +79,7 @@ class TransferTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"b,dear,2,02", "b,1,../..,02", "b,1,,02"})
+    @ValueSource(strings = {"b,dear,2,02", "b,1,../..,02", "b,1,,02", "b,1,2,noon"})
     void aBadRowLeavesEveryPartitionAsItWas(String row) throws IOException {
         load("", WriteMode.REPLACE, THREE_PARTITIONS);
 
@@ -121,5 +121,25 @@ class TransferTest {
 
         assertThatThrownBy(() -> export.from(warehouse, new TableRef(table.name())))
                 .hasMessageContaining("lies in the warehouse");
+    }
+
+    @Test
+    void aNumberNamesOnePartitionHoweverItIsSpelt() throws IOException {
+        load("", WriteMode.REPLACE, "tea,1,01,02\n");
+
+        load("", WriteMode.REPLACE, "rice,2,01,2\nsalt,3,01,002\noil,4,1,03\nsoy,5,1,3\n");
+
+        assertThat(export(""))
+                .isEqualTo("name,price,dt,hh\nrice,2.0,01,02\nsalt,3.0,01,02\noil,4.0,1,03\nsoy,5.0,1,03\n");
+    }
+
+    @Test
+    void aFileThatRepeatsThePartitionMustAgreeWithIt() throws IOException {
+        load("dt=1/hh=2", WriteMode.REPLACE, "name,DT,price\ntea,1,3\n");
+
+        assertThatThrownBy(() -> load("dt=1/hh=2", WriteMode.REPLACE, "name,DT,price\nrice,1,4\nsalt,2,5\n"))
+                .hasMessageContaining("line 3: dt is '2', but the import goes to dt=1/hh=2");
+        assertThat(export("")).isEqualTo("name,price,dt,hh\ntea,3.0,1,2\n");
+        assertThat(console.lines).isEmpty();
     }
 }

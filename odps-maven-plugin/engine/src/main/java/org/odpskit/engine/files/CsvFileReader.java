@@ -111,8 +111,9 @@ public final class CsvFileReader implements RowReader {
                 : "the table has " + Wording.count(cells.length, "column") + ": " + TableDefinition.describe(columns)
                         + ".";
         String advice;
-        if (row.width() == 1 && rowsRead == 0) {
-            advice = "If the delimiter is not a comma, tab or semicolon, name it, as in -Ddelimiter=space.";
+        if (rowsRead == 0 && row.width() < layout.width() && (row.width() == 1 || layout.headerLine() == 0)) {
+            advice = "If the delimiter is not a comma, tab or semicolon, name it, as in -Ddelimiter=space."
+                    + (row.width() == 1 ? "" : " Otherwise add the missing cells, which may be empty.");
         } else if (row.width() > layout.width()) {
             advice = "Put double quotes around a cell that holds the delimiter ("
                     + layout.delimiter().name() + ").";
@@ -139,6 +140,11 @@ public final class CsvFileReader implements RowReader {
                         .mapToObj(column -> " (" + cells[column].columnName() + ")")
                         .findFirst()
                         .orElse("");
+    }
+
+    /** Whether the header names this column, which was not asked for. */
+    public boolean leavesOut(String column) {
+        return layout.leftOut().stream().anyMatch(cell -> Header.isNameOf(cell, column));
     }
 
     /** Says where the last row stands in the file, for a caller that finds fault with it. */

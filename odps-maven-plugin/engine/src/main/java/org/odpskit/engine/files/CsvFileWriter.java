@@ -127,10 +127,11 @@ public final class CsvFileWriter implements RowWriter {
                     "CSV would alter them. Have the job write text there, or make the column BINARY.");
         }
         String text = formats[column].format(value);
-        boolean negativeNumber = text.startsWith("-")
-                && (kinds[column] == Kind.FRACTION || kinds[column] == Kind.WHOLE_NUMBER)
-                && Character.isDigit(text.charAt(1));
-        return spreadsheet && !negativeNumber ? SpreadsheetGuard.add(text) : text;
+        boolean staysANumber = (kinds[column] == Kind.FRACTION || kinds[column] == Kind.WHOLE_NUMBER)
+                && text.startsWith("-")
+                && Character.isDigit(text.charAt(1))
+                && (kinds[column] == Kind.FRACTION || text.length() - 1 <= SpreadsheetGuard.EXACT_DIGITS);
+        return spreadsheet && !staysANumber ? SpreadsheetGuard.add(text) : text;
     }
 
     /** What the user must know to import the file again, in sentences. */

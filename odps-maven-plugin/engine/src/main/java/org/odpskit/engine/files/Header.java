@@ -35,6 +35,10 @@ final class Header {
         return lowerCase(name).replaceAll("[\\h_#-]", "");
     }
 
+    static boolean isNameOf(String cell, String column) {
+        return lettersAndDigits(cell).equals(lettersAndDigits(column));
+    }
+
     CsvRow row() {
         return row;
     }

@@ -11,6 +11,7 @@ import java.util.List;
  * @param paddedWidth the same with the empty cells of a file whose lines all end in delimiters
  * @param spaced whether a space follows every delimiter, and so belongs to it
  * @param notes what the user should know about this reading of the file
+ * @param leftOut the names in the header that are no column's
  */
 record Layout(
         Delimiter delimiter,
@@ -19,7 +20,8 @@ record Layout(
         int width,
         int paddedWidth,
         boolean spaced,
-        List<String> notes) {
+        List<String> notes,
+        List<String> leftOut) {
 
     /** Only the file's own habit excuses extra cells: otherwise a stray delimiter could shift a row unnoticed. */
     boolean hasWidthOf(CsvRow row) {

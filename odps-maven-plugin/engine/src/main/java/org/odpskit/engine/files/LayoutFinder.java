@@ -60,8 +60,10 @@ final class LayoutFinder {
     private boolean isFlawedHeader(Candidate candidate) {
         CsvRow first = candidate.head.rows().get(0);
         boolean firstFits = fits(first, inOrder());
+        boolean hasOnlyTitlesAbove =
+                candidate.head.above(candidate.line()).stream().allMatch(row -> row.filledWidth() <= 1);
         return candidate.header.columnsNamed() * 2 >= columns.size()
-                && (!firstFits || (candidate.line() == first.line() && isAllText()));
+                && (!firstFits || (isAllText() && hasOnlyTitlesAbove));
     }
 
     private Layout withHeaderAt(int line) {
@@ -78,7 +80,7 @@ final class LayoutFinder {
         if (!best.header.fitsByPosition()) {
             throw incomplete(best.header);
         }
-        return layout(best.head, line, inOrder(), columns.size(), List.of());
+        return layout(best.head, line, inOrder(), columns.size(), List.of(), List.of());
     }
 
     private Layout byName(Candidate candidate) {
@@ -105,7 +107,8 @@ final class LayoutFinder {
         if (!header.strangers().isEmpty()) {
             notes.add("Left out, since the table has no such column: " + quoted(header.strangers()) + ".");
         }
-        return layout(candidate.head, candidate.line(), positions, header.row().filledWidth(), notes);
+        return layout(
+                candidate.head, candidate.line(), positions, header.row().filledWidth(), notes, header.strangers());
     }
 
     private void refuseDataAmong(List<CsvRow> titles, int[] positions, int line) {
@@ -113,7 +116,7 @@ final class LayoutFinder {
                 .filter(row -> row.filledWidth() > 1 || columns.size() == 1)
                 .filter(row -> fits(row, positions))
                 .toList();
-        if (data.size() > (isAllText() ? MOST_TITLES_THAT_FIT : 0)) {
+        if (data.size() > (isAllText() && columns.size() > 1 ? MOST_TITLES_THAT_FIT : 0)) {
             throw source.atLine(
                     line,
                     "this looks like the header, but line " + data.get(0).line() + " above it looks like data.",
@@ -128,7 +131,12 @@ final class LayoutFinder {
                     source.name() + " is empty.", "Check how it was made. A file for no rows still has a header."));
         }
         FileHead head = heads.size() == 1 ? heads.get(0) : columns.size() == 1 ? undivided() : byWidth();
-        return layout(head, 0, inOrder(), columns.size(), List.of());
+        // Where a column is not text, a header of other names does not fit it, and is refused later.
+        List<String> notes = headerLine == null && isAllText()
+                ? List.of("No line names the columns (" + String.join(", ", columns)
+                        + "), so the first was taken as data. If it is a header, import again with -DheaderLine=1.")
+                : List.of();
+        return layout(head, 0, inOrder(), columns.size(), notes, List.of());
     }
 
     private FileHead byWidth() {
@@ -168,15 +176,23 @@ final class LayoutFinder {
         return new FileHead(Delimiter.NONE, List.of(), null);
     }
 
-    private Layout layout(FileHead head, int line, int[] positions, int width, List<String> notes) {
+    private Layout layout(
+            FileHead head, int line, int[] positions, int width, List<String> notes, List<String> leftOut) {
         boolean lone =
                 heads.size() > 1 && head.below(line - 1).stream().limit(1).allMatch(row -> row.width() == 1);
         if (lone && width == 1) {
-            return new Layout(Delimiter.NONE, line, positions, 1, 1, false, notes);
+            return new Layout(Delimiter.NONE, line, positions, 1, 1, false, notes, leftOut);
         }
         int narrowest = head.below(line).stream().mapToInt(CsvRow::width).min().orElse(width);
         return new Layout(
-                head.delimiter(), line, positions, width, Math.max(width, narrowest), head.isSpacedFrom(line), notes);
+                head.delimiter(),
+                line,
+                positions,
+                width,
+                Math.max(width, narrowest),
+                head.isSpacedFrom(line),
+                notes,
+                leftOut);
     }
 
     private boolean fits(CsvRow row, int[] positions) {

@@ -7,7 +7,10 @@ import java.util.regex.Pattern;
  * guarded gets another one, so that guarding can be undone.
  */
 final class SpreadsheetGuard {
-    private static final Pattern AT_RISK = Pattern.compile("'*(?:[\t\r\n]|\\h*[=+\\-@＝＋－＠]|[0-9]{16,}$)");
+    static final int EXACT_DIGITS = 15;
+
+    private static final Pattern AT_RISK =
+            Pattern.compile("'*(?:[\t\r\n]|\\h*[=+\\-@＝＋－＠]|(?:[0-9]{" + (EXACT_DIGITS + 1) + ",}|0[0-9]+)$)");
 
     private SpreadsheetGuard() {}
 

@@ -8,6 +8,9 @@ public interface RowWriter extends AutoCloseable {
     /** Copies the row, so the caller may reuse it. */
     void write(@Nullable Writable[] row);
 
+    /** Hands over the rows that are held in memory, still without showing them. */
+    default void flush() {}
+
     void commit();
 
     @Override

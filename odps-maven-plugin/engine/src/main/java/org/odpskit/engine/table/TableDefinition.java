@@ -3,10 +3,12 @@ package org.odpskit.engine.table;
 import static java.util.stream.Collectors.joining;
 
 import com.aliyun.odps.Column;
+import com.google.common.primitives.Longs;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
@@ -83,6 +85,28 @@ public record TableDefinition(
                     "Table " + name + " is partitioned, and rows go to one whole partition.",
                     "Name it as " + name.name() + pattern + ".");
         }
+        ordered.values().forEach((column, value) -> {
+            if (holdsWholeNumbers(column) && Longs.tryParse(value) == null) {
+                throw new UserException(
+                        "Partition column " + column + " of table " + name + " takes a whole number, not "
+                                + Wording.quote(value) + ".",
+                        "Mend the value, or declare the column as STRING.");
+            }
+        });
         return ordered;
+    }
+
+    /** The partition as SQL sees it, where hh=02 of a BIGINT column is hh=2. */
+    public Partition withPlainNumbers(Partition partition) {
+        Map<String, String> values = new LinkedHashMap<>(partition.values());
+        values.replaceAll(
+                (column, value) -> holdsWholeNumbers(column) ? Objects.toString(Longs.tryParse(value), value) : value);
+        return new Partition(values);
+    }
+
+    private boolean holdsWholeNumbers(String partitionColumn) {
+        return partitionColumns.stream()
+                .anyMatch(column -> column.getName().equalsIgnoreCase(partitionColumn)
+                        && column.getTypeInfo().getTypeName().matches("(BIG|SMALL|TINY)?INT"));
     }
 }

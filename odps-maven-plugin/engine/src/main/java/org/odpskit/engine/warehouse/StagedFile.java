@@ -12,13 +12,12 @@ import org.odpskit.engine.table.TableRef;
 
 /** Rows on their way into a table: one file, written by one thread, unseen until its transaction commits. */
 public final class StagedFile implements AutoCloseable {
-    private static final int FLUSH_BYTES = 1 << 17;
-
     private final Path path;
     private final TableRef destination;
     private final RowPrinter printer;
     private final ByteSink pending = new ByteSink(256);
     private @Nullable FileChannel channel;
+    private int flushBytes = 1 << 17;
     private long rows;
     private boolean finished;
 
@@ -28,11 +27,16 @@ public final class StagedFile implements AutoCloseable {
         this.printer = printer;
     }
 
+    /** Sets how much is held in memory between writes to the disk. */
+    public void flushAt(int bytes) {
+        flushBytes = bytes;
+    }
+
     /** Writes the row whose cells start at {@code offset}. */
     public void write(@Nullable Object[] cells, int offset) {
         printer.print(cells, offset, pending);
         rows++;
-        if (pending.size() >= FLUSH_BYTES) {
+        if (pending.size() >= flushBytes) {
             flush(false);
         }
     }

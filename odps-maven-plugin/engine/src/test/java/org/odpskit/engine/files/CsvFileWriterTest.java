@@ -178,10 +178,15 @@ class CsvFileWriterTest {
                 file,
                 "a string; n bigint",
                 true,
-                List.of(row("=1+1", "-5"), row(" @x", "1234567890123456"), row("x;=1", "7")));
+                List.of(
+                        row("=1+1", "-5"),
+                        row(" @x", "1234567890123456"),
+                        row("x;=1", "7"),
+                        row("007", "-1234567890123456")));
 
         assertThat(Files.readString(file))
-                .isEqualTo("\uFEFFa,n\n\"'=1+1\",-5\n\"' @x\",'1234567890123456\n\"x;=1\",7\n");
+                .isEqualTo(
+                        "\uFEFFa,n\n\"'=1+1\",-5\n\"' @x\",'1234567890123456\n\"x;=1\",7\n\"'007\",'-1234567890123456\n");
     }
 
     @Test

@@ -290,4 +290,34 @@ class FileLayoutTest {
     void aWrongOptionIsExplained(String option, String message) {
         assertThatThrownBy(() -> read("1,a,2\n", SHOPS, option)).hasMessageContaining(message);
     }
+
+    @Test
+    void aTitleDoesNotHideAMisspeltHeader() {
+        assertThatThrownBy(() -> read("Friends export,\nfreinds,uid\nb c,a\n", FRIENDS))
+                .hasMessageContainingAll("line 2", "lacks friends, and has 'freinds'");
+    }
+
+    @Test
+    void aListOfWordsLosesNoneAboveTheOneThatNamesItsColumn() throws IOException {
+        String words = "tea\nword\nsalt\n";
+
+        assertThatThrownBy(() -> read(words, "word string"))
+                .hasMessageContainingAll("-DheaderLine=2", "-DheaderLine=0");
+        assertThat(read(words, "word string", "headerLine=0").rows()).hasSize(3);
+    }
+
+    @Test
+    void aTextTableSaysWhenItTookTheFirstLineAsData() throws IOException {
+        assertThat(read("source,target\n1,2\n", FRIENDS).notes())
+                .singleElement()
+                .asString()
+                .contains("-DheaderLine=1");
+        assertThat(read("source,target\n1,2\n", FRIENDS, "headerLine=0").notes())
+                .isEmpty();
+    }
+
+    @Test
+    void anUnusualDelimiterIsSuggestedEvenIfACellHoldsAComma() {
+        assertThatThrownBy(() -> read("1|a|1,5\n", SHOPS)).hasMessageContaining("-Ddelimiter=");
+    }
 }

@@ -137,9 +137,10 @@ class WarehouseTest {
 
     @Test
     void aPartitionValueOfDotsIsJustAValue() {
-        rows.replace("p/dt=../hh=..", "x");
+        rows.create("CREATE TABLE q (s STRING) PARTITIONED BY (dt STRING, hh STRING)");
+        rows.replace("q/dt=../hh=..", "x");
 
-        assertThat(root.resolve("local/__tables__/p/dt=../hh=../part-000000")).exists();
+        assertThat(root.resolve("local/__tables__/q/dt=../hh=../part-000000")).exists();
     }
 
     @ParameterizedTest

@@ -27,8 +27,8 @@ final class Upload implements RowWriter {
     private final List<Column> columns;
     private final Cells cells;
     private final Record record;
-    private final ProtobufRecordPack block;
     private final Runnable undo;
+    private @Nullable ProtobufRecordPack block;
     private boolean committing;
     private long blocks;
     private long rows;
@@ -41,11 +41,6 @@ final class Upload implements RowWriter {
         this.columns = session.getSchema().getColumns();
         this.cells = cells;
         this.record = session.newRecord();
-        try {
-            this.block = (ProtobufRecordPack) session.newRecordPack(new CompressOption());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @Override
@@ -62,22 +57,37 @@ final class Upload implements RowWriter {
             }
         }
         try {
-            block.append(record);
-            if (block.getTotalBytes() >= BLOCK_BYTES) {
-                sendBlock();
-                block.reset();
+            block().append(record);
+            if (block().getTotalBytes() >= BLOCK_BYTES) {
+                flush();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    private ProtobufRecordPack block() {
+        try {
+            if (block == null) {
+                block = (ProtobufRecordPack) session.newRecordPack(new CompressOption());
+            }
+            return block;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
-    public void commit() {
+    public void flush() {
         // Even without rows, so that replacing a table with nothing commits a block that says so.
-        if (block.getSize() > 0 || blocks == 0) {
+        if (block != null || blocks == 0) {
             sendBlock();
         }
+    }
+
+    @Override
+    public void commit() {
+        flush();
         committing = true;
         Long[] sent = LongStream.range(0, blocks).boxed().toArray(Long[]::new);
         try {
@@ -96,10 +106,11 @@ final class Upload implements RowWriter {
 
     private void sendBlock() {
         try {
-            service.run("send block " + blocks + " to " + destination, () -> session.writeBlock(blocks, block));
+            service.run("send block " + blocks + " to " + destination, () -> session.writeBlock(blocks, block()));
         } catch (UserException e) {
             throw new UserException(e.problem(), "Nothing was committed. " + e.nextStep());
         }
+        block = null;
         blocks++;
     }
 
