@@ -303,6 +303,41 @@ class CloudGoalsIT extends AgainstStandIn {
                         .toList());
     }
 
+    @Test
+    void modulesThatShareAProjectWriteToItOnce() {
+        project.file("pom.xml", """
+                <project>
+                  <modelVersion>4.0.0</modelVersion>
+                  <groupId>org.odpskit.it</groupId><artifactId>root</artifactId><version>1</version>
+                  <packaging>pom</packaging>
+                  <modules><module>one</module><module>two</module></modules>
+                </project>
+                """).file("words.csv", "tea\n");
+        for (String module : List.of("one", "two")) {
+            new UserProject(project.path(module))
+                    .pom(module, UserProject.SDK, "")
+                    .tables("CREATE TABLE known (word STRING);");
+        }
+        String plugin = "org.odpskit:odps-maven-plugin:" + Repository.VERSION;
+
+        cloud(plugin + ":import", "-Dtable=known", "-Dfile=words.csv", "-Dappend")
+                .assertSucceeded();
+        cloud(plugin + ":sql", "-Dsql=CREATE TABLE known_too (word STRING) -- like known")
+                .assertSucceeded();
+
+        cloud(plugin + ":import", "-Dtable=known", "-Dfile=words.csv", "-Dappend=yes")
+                .assertFailed()
+                .assertSays("append is 'yes'");
+
+        assertThat(standIn.rows("known")).isEqualTo(words("tea"));
+        assertThat(standIn.tasks())
+                .filteredOn(task -> task.query().contains("known_too"))
+                .hasSize(1);
+        project.mvn(plugin + ":export", "-Dtable=known", "-Dfile=out.csv")
+                .assertFailed()
+                .assertSays("Choose one module");
+    }
+
     private Build cloud(String... arguments) {
         return withKey().run(onStandIn(arguments));
     }

@@ -76,14 +76,18 @@ class FilesAndSqlIT {
                 .assertSucceeded()
                 .assertSays("Added 2 rows in 2 partitions to orders.");
 
-        project.mvn("odps:sql", "-Dsql=SELECT * FROM takings WHERE total>2 order by total desc limit 100")
+        project.mvn(
+                        "odps:sql",
+                        "-Dsql=SELECT * FROM takings WHERE total>2 order by total desc limit 100; SELECT '${user.home} $$' AS t")
                 .assertSucceeded()
                 .assertSays(
-                        "[INFO] shop  total\n[INFO] ----  -----\n[INFO] Deli   12.0\n[INFO] 茶馆    4.5\n[INFO] 2 rows.");
+                        "[INFO] shop  total\n[INFO] ----  -----\n[INFO] Deli   12.0\n[INFO] 茶馆    4.5\n[INFO] 2 rows.",
+                        "[INFO] ${user.home} $$\n");
     }
 
     @Test
-    void onlyAQueryNeedsDuckDb(@TempDir Path folder) throws IOException {
+    void onlyAQueryNeedsDuckDb() throws IOException {
+        Path folder = Files.createTempDirectory(Repository.ROOT.resolve("it/target"), "without-duckdb");
         project.mvn("odps:sql", "-Dsql=SHOW TABLES").assertSucceeded().assertSays("orders");
         Repository withoutDuckDb = Repository.withOurArtifacts().without("duckdb", folder);
 

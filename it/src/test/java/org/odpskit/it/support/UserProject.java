@@ -68,7 +68,11 @@ public final class UserProject {
 
     /** Writes the POM of the artifact "user-jobs", whose job jar is therefore target/odps/user-jobs.jar. */
     public UserProject pom(String dependencies, String pluginConfiguration) {
-        return file("pom.xml", POM.formatted("user-jobs", dependencies, Repository.VERSION, pluginConfiguration));
+        return pom("user-jobs", dependencies, pluginConfiguration);
+    }
+
+    public UserProject pom(String artifactId, String dependencies, String pluginConfiguration) {
+        return file("pom.xml", POM.formatted(artifactId, dependencies, Repository.VERSION, pluginConfiguration));
     }
 
     public UserProject tables(String sql) {

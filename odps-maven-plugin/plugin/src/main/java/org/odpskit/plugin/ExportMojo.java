@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.odpskit.core.goal.ExportGoal;
 import org.odpskit.core.goal.GoalContext;
 import org.odpskit.core.project.JobProject;
+import org.odpskit.engine.error.UserException;
 
 /** Writes a table or partition as one UTF-8 CSV file with a header, in stored order. */
 @Mojo(name = "export", threadSafe = true)
@@ -29,6 +30,12 @@ public final class ExportMojo extends TableMojo {
 
     @Override
     void run(GoalContext context) {
+        if (!claim(file(file).toString())) {
+            throw new UserException(
+                    "Module " + module.getArtifactId() + " has a table " + table + " too, and " + file
+                            + " holds an earlier module's.",
+                    "Choose one module, as in -pl :" + module.getArtifactId() + ".");
+        }
         ExportGoal.run(context, table(table, context), file(file), spreadsheet);
     }
 }

@@ -1,5 +1,8 @@
 package org.odpskit.plugin;
 
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,10 +16,12 @@ import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.jspecify.annotations.Nullable;
 import org.odpskit.core.cloud.connection.ConnectionOptions;
 import org.odpskit.core.console.Console;
 import org.odpskit.core.project.Declarations;
@@ -90,14 +95,42 @@ abstract class JobModuleMojo extends AbstractMojo {
         boolean live = session.getRequest().isInteractiveMode() && System.console() != null && getLog().isInfoEnabled();
         MavenConsole console = new MavenConsole(getLog(), live ? System.out : null, System::nanoTime);
         try {
+            typedProperties().check(session.getUserProperties(), console::warn);
             run(console);
         } catch (UserException e) {
             // Given the cause, Maven would append its text to a message that is complete already.
             getLog().debug(e);
             throw new MojoFailureException("\n" + MavenConsole.shortenPaths(e.problem() + "\n" + e.nextStep()) + "\n");
+        } catch (OutOfMemoryError e) {
+            getLog().debug(e);
+            throw new MojoFailureException("\nMaven ran out of memory.\nGive it more, as in MAVEN_OPTS=-Xmx2g.\n");
         } finally {
             console.clearProgress();
         }
+    }
+
+    private TypedProperties typedProperties() {
+        MojoDescriptor goal = execution.getMojoDescriptor();
+        return new TypedProperties(
+                propertiesOf(goal),
+                goal.getPluginDescriptor().getMojos().stream()
+                        .flatMap(other -> propertiesOf(other).keySet().stream())
+                        .collect(toSet()));
+    }
+
+    private static Map<String, Boolean> propertiesOf(MojoDescriptor goal) {
+        return goal.getParameters().stream()
+                .filter(parameter -> parameter.getExpression() != null)
+                .collect(toMap(
+                        parameter -> parameter.getExpression().replaceAll("[${}]", ""),
+                        parameter -> parameter.getType().equals("boolean")));
+    }
+
+    /** Maven fills in each ${name} and halves each $$, even in a value that was typed. Users' text must stay as it is. */
+    final @Nullable String asTyped(String parameter, @Nullable String filledIn) {
+        Xpp3Dom element = execution.getConfiguration().getChild(parameter);
+        boolean fromProperty = element != null && ("${" + parameter + "}").equals(element.getValue());
+        return fromProperty ? session.getUserProperties().getProperty(parameter, filledIn) : filledIn;
     }
 
     final SharedJobs ownJobs() {

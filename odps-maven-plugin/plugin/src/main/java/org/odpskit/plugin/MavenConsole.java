@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import org.apache.maven.plugin.logging.Log;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.core.console.Console;
@@ -33,22 +34,30 @@ final class MavenConsole implements Console {
 
     static String shortenPaths(String message) {
         Path start = Path.of("").toAbsolutePath();
-        return start.getParent() == null ? message : message.replace(start + File.separator, "");
+        // Only where a path begins, which spares a quoted value and the middle of a URL.
+        return start.getParent() == null
+                ? message
+                : message.replaceAll("(?<![^\\s(])" + Pattern.quote(start + File.separator), "");
     }
 
     @Override
     public void info(String message) {
-        say(message, log::info);
+        say(shortenPaths(message), log::info);
+    }
+
+    @Override
+    public void verbatim(String text) {
+        say(text, log::info);
     }
 
     @Override
     public void warn(String message) {
-        say(message, log::warn);
+        say(shortenPaths(message), log::warn);
     }
 
     private synchronized void say(String message, Consumer<CharSequence> level) {
         clearProgress();
-        Splitter.on('\n').split(shortenPaths(message)).forEach(level);
+        Splitter.on('\n').split(message).forEach(level);
         lastSpoke = clock.getAsLong();
     }
 

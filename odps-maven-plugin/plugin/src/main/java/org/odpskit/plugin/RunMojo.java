@@ -74,7 +74,7 @@ public final class RunMojo extends TargetMojo {
                 context,
                 new RunOptions(
                         job,
-                        args == null ? null : Arguments.split(args),
+                        arguments(),
                         resources.stream()
                                 .filter(Objects::nonNull)
                                 .map(String::strip)
@@ -111,5 +111,10 @@ public final class RunMojo extends TargetMojo {
                     property + " is " + Wording.quote(text) + ".", "Give a number from 1 to " + most + ".");
         }
         return value;
+    }
+
+    private @Nullable List<String> arguments() {
+        String typed = asTyped("args", args);
+        return typed == null ? null : Arguments.split(typed);
     }
 }

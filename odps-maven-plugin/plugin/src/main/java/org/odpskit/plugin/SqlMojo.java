@@ -41,6 +41,7 @@ public final class SqlMojo extends TableMojo {
     }
 
     private SqlScript script() {
+        String sql = asTyped("sql", this.sql);
         if ((sql == null) == (file == null)) {
             throw new UserException(
                     sql == null ? "No SQL is given." : "Both -Dsql and -Dfile are given.",

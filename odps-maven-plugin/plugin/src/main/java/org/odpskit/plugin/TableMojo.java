@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.core.environment.Environment;
 import org.odpskit.core.goal.GoalContext;
 import org.odpskit.core.project.JobProject;
 import org.odpskit.engine.error.UserException;
@@ -18,6 +19,23 @@ abstract class TableMojo extends TargetMojo {
     @Override
     final boolean needsClasses() {
         return false;
+    }
+
+    /** Modules may share a target, which must not get the same rows twice. */
+    @Override
+    final boolean isRepeat(Environment environment) {
+        Object target = environment.isCloud()
+                ? environment.connection()
+                : environment.warehouse().normalize() + " " + environment.project();
+        return !claim(String.valueOf(target));
+    }
+
+    /** Whether this is the first module in which the typed goal asks for the thing. A bound goal has its own settings. */
+    final boolean claim(String thing) {
+        return !new Reactor(session, execution).runsFromCommandLine()
+                || sharedByModules()
+                                .putIfAbsent(execution.getGoal() + "@" + execution.getExecutionId() + " " + thing, true)
+                        == null;
     }
 
     /** Whether the text, a table or some SQL, has the name of a table that the module declares. */

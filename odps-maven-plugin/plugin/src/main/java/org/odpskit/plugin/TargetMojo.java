@@ -95,15 +95,28 @@ abstract class TargetMojo extends JobModuleMojo {
     final void run(Console console) throws MojoFailureException {
         JobProject jobProject = jobProject();
         if (isThisModulesTurn(concerns(jobProject))) {
-            run(GoalContext.open(jobProject, environment(), console, toolingClassPath()));
+            Environment environment = environment();
+            if (!isRepeat(environment)) {
+                run(GoalContext.open(jobProject, environment, console, toolingClassPath()));
+            }
         }
+    }
+
+    /** Whether an earlier module of this build has done the very same work. */
+    boolean isRepeat(Environment environment) {
+        return false;
+    }
+
+    /** What the modules of one build know of each other. */
+    final Map<String, Object> sharedByModules() {
+        return session.getPluginContext(
+                execution.getMojoDescriptor().getPluginDescriptor(), session.getTopLevelProject());
     }
 
     /** When no module is concerned the last one runs the goal all the same, and so reports what is unknown. */
     private boolean isThisModulesTurn(boolean concerned) {
         Reactor reactor = new Reactor(session, execution);
-        Map<String, Object> shared = session.getPluginContext(
-                execution.getMojoDescriptor().getPluginDescriptor(), session.getTopLevelProject());
+        Map<String, Object> shared = sharedByModules();
         if (concerned || !reactor.runsFromCommandLine()) {
             shared.put(execution.getGoal(), true);
             return true;

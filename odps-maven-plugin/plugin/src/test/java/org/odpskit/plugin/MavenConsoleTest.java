@@ -43,4 +43,15 @@ class MavenConsoleTest {
         assertThat(screen).hasToString("map 100%\r5%      \r  \r");
         assertThat(lines).containsExactly("one", "two warehouse");
     }
+
+    @Test
+    void pathsAreShortenedButUsersTextIsNot() {
+        MavenConsole console = new MavenConsole(log, null, () -> 0);
+        String here = Path.of("rows.csv").toAbsolutePath().toString();
+
+        console.info(here + " holds '" + here + "' and https://shop.example" + here);
+        console.verbatim(here);
+
+        assertThat(lines).containsExactly("rows.csv holds '" + here + "' and https://shop.example" + here, here);
+    }
 }

@@ -121,7 +121,7 @@ final class RunSummary implements JobListener {
                 .subList(0, Math.min(mostRows, output.firstRows().size()));
         console.info((rows.isEmpty() ? "" : "\n") + describe(output));
         if (!rows.isEmpty()) {
-            TextTable.render(output.columns(), rows, LONGEST_CELL).forEach(line -> console.info("  " + line));
+            TextTable.render(output.columns(), rows, LONGEST_CELL).forEach(line -> console.verbatim("  " + line));
         }
     }
 

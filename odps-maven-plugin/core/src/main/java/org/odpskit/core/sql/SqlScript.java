@@ -30,7 +30,7 @@ public record SqlScript(String text) {
             throw new UserException("The SQL holds no statement.", "Give one, as in -Dsql=\"SHOW TABLES\".");
         }
         boolean several = statements.size() > 1;
-        int finished = 0;
+        String state = " Nothing has run.";
         SqlStatement current = statements.get(0);
         try {
             for (SqlStatement statement : statements) {
@@ -38,18 +38,19 @@ public record SqlScript(String text) {
                 session.check(statement);
             }
             for (SqlStatement statement : statements) {
+                state = statement.equals(statements.get(0))
+                        ? " The statements below it have not run."
+                        : " The statements above it have run.";
                 current = statement;
                 if (several) {
                     console.info("> " + Wording.oneLine(statement.text().replaceAll("\\s+", " "), 100));
                 }
                 show(session.execute(statement), console);
-                finished++;
             }
         } catch (UserException e) {
             if (!several) {
                 throw e;
             }
-            String state = finished == 0 ? " Nothing has run." : " The statements above it have run.";
             throw new UserException(
                     "Statement on line " + current.line() + ": " + e.problem(), e.nextStep() + state, e);
         }
@@ -59,7 +60,7 @@ public record SqlScript(String text) {
         if (result instanceof SqlResult.Done done) {
             console.info(done.summary());
         } else if (result instanceof SqlResult.Rows table) {
-            TextTable.render(table.columns(), table.rows(), LONGEST_CELL).forEach(console::info);
+            TextTable.render(table.columns(), table.rows(), LONGEST_CELL).forEach(console::verbatim);
             String count = Wording.count(table.rows().size(), "row");
             console.info(
                     table.cut()
