@@ -12,9 +12,11 @@ sealed interface LocalCommand {
 
     /**
      * @param into holds the partition columns that have a value; the query's last columns fill the others
+     * @param open the partition columns that are listed without a value
      * @param columns those that the query fills, or none for all
      */
-    record Insert(TableRef into, WriteMode mode, List<String> columns, String query) implements LocalCommand {}
+    record Insert(TableRef into, List<String> open, WriteMode mode, List<String> columns, String query)
+            implements LocalCommand {}
 
     record Create(TableDefinition table, boolean ifNotExists) implements LocalCommand {}
 

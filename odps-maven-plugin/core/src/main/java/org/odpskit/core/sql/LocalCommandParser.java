@@ -16,6 +16,7 @@ import com.alibaba.druid.sql.ast.statement.SQLInsertStatement;
 import com.alibaba.druid.sql.ast.statement.SQLShowPartitionsStmt;
 import com.alibaba.druid.sql.ast.statement.SQLShowTablesStatement;
 import com.alibaba.druid.sql.parser.ParserException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,9 @@ final class LocalCommandParser {
 
     LocalCommand parse() {
         int insert = statement.find(0, "INSERT");
+        if (statement.keyword().equals("WITH") && changesRows()) {
+            throw unsupported();
+        }
         return switch (statement.keyword()) {
             case "INSERT" -> insert(0);
             case "WITH" -> insert < 0 ? new Query(statement.text()) : insert(insert);
@@ -65,6 +69,12 @@ final class LocalCommandParser {
                 yield new Query(statement.text());
             }
         };
+    }
+
+    /** The word after a WITH clause's last parenthesis says what the statement does. */
+    private boolean changesRows() {
+        int word = statement.find(1, "DELETE", "UPDATE", "MERGE");
+        return word > 0 && statement.tokens().get(word - 1).text().equals(")");
     }
 
     /** The position of the token with which the query begins, or -1. */
@@ -90,14 +100,19 @@ final class LocalCommandParser {
             throw unsupported();
         }
         Map<String, String> values = new LinkedHashMap<>();
+        List<String> open = new ArrayList<>();
         for (SQLAssignItem item : requireNonNullElse(head.getPartitions(), List.<SQLAssignItem>of())) {
-            if (item.getValue() != null) {
-                values.put(SQLUtils.normalize(item.getTarget().toString()), literal(item.getValue()));
+            String column = SQLUtils.normalize(item.getTarget().toString());
+            if (item.getValue() == null) {
+                open.add(column);
+            } else {
+                values.put(column, literal(item.getValue()));
             }
         }
         String query = statement.between(queryStart, Integer.MAX_VALUE);
         return new Insert(
                 new TableRef(name(head.getTableName()), new Partition(values)),
+                open,
                 head.isOverwrite() ? WriteMode.REPLACE : WriteMode.APPEND,
                 head.getColumns().stream()
                         .map(column -> SQLUtils.normalize(column.toString()))

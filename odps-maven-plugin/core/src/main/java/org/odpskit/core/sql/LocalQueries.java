@@ -61,6 +61,14 @@ final class LocalQueries {
     SqlResult insert(SqlStatement statement, Insert insert) {
         TableDefinition table = warehouse.table(insert.into().table());
         List<Column> columns = TableWriter.columns(table, insert.into().partition());
+        List<String> open =
+                TableDefinition.names(columns.subList(table.columns().size(), columns.size()));
+        if (!insert.open().isEmpty() && !lowerCase(insert.open()).equals(open)) {
+            throw new UserException(
+                    "PARTITION lists " + String.join(", ", insert.open()) + ", but the query's last columns fill "
+                            + (open.isEmpty() ? "no partition column" : String.join(", ", open)) + ".",
+                    "List the partition columns in the table's order, and select their values in that order.");
+        }
         int[] positions = positions(insert.columns(), table, columns.size());
         return run(statement, insert.query(), rows -> {
             if (rows.names().size() != positions.length) {
@@ -147,6 +155,11 @@ final class LocalQueries {
             }
         }
         writer.commit();
+        values.takeRounded()
+                .forEach(
+                        column -> console.warn(
+                                "Column " + column
+                                        + " is a DATETIME, so digits below the millisecond were cut off. A TIMESTAMP column keeps them."));
     }
 
     private SqlResult run(SqlStatement statement, String query, Work work) {
@@ -184,7 +197,9 @@ final class LocalQueries {
         }
         return new UserException(
                 message,
-                "Mend the query. Locally it is in DuckDB's dialect, where text takes 'single quotes'.",
+                message.startsWith("Permission Error")
+                        ? "A query reaches only tables. Load a file with odps:import first."
+                        : "Mend the query. Locally it is in DuckDB's dialect, where text takes 'single quotes'.",
                 failure);
     }
 

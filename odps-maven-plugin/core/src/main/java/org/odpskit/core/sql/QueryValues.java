@@ -13,9 +13,13 @@ import com.aliyun.odps.type.TypeInfoFactory;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
 import org.odpskit.engine.format.CellException;
@@ -23,8 +27,11 @@ import org.odpskit.engine.format.CellFormat;
 
 /** Turns the values of {@link QueryRows} into text to show, or into cells to store. */
 final class QueryValues {
+    private static final Pattern BELOW_MILLIS = Pattern.compile("(?<=:\\d\\d\\.\\d{3})\\d+$");
+
     private final ZoneId zone;
     private final CellFormat timestamps;
+    private final Set<String> rounded = new LinkedHashSet<>();
 
     QueryValues(ZoneId zone) {
         this.zone = zone;
@@ -41,6 +48,13 @@ final class QueryValues {
         return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString();
     }
 
+    /** The DATETIME columns that were given finer times since the last call. */
+    List<String> takeRounded() {
+        List<String> columns = List.copyOf(rounded);
+        rounded.clear();
+        return columns;
+    }
+
     /** Converts for one column. Only a DATETIME's milliseconds and a DECIMAL's scale cut anything off. */
     Function<Object, Writable> cellsOf(Column column) {
         OdpsType type = column.getTypeInfo().getOdpsType();
@@ -52,6 +66,9 @@ final class QueryValues {
                 return new LongWritable(number);
             }
             if (type == OdpsType.DATETIME && value instanceof Instant instant) {
+                if (instant.isAfter(instant.truncatedTo(ChronoUnit.MILLIS))) {
+                    rounded.add(column.getName());
+                }
                 return new DatetimeWritable(instant.toEpochMilli());
             }
             if (type == OdpsType.BINARY && value instanceof String string) {
@@ -60,13 +77,17 @@ final class QueryValues {
             String text = whole && value instanceof Double real && Double.isFinite(real) && real == Math.rint(real)
                     ? new BigDecimal(real).toPlainString()
                     : text(value);
+            if (type == OdpsType.DATETIME && BELOW_MILLIS.matcher(text).find()) {
+                rounded.add(column.getName());
+                text = BELOW_MILLIS.matcher(text).replaceFirst("");
+            }
             try {
                 return format.parse(text);
             } catch (CellException e) {
                 throw new UserException(
                         Wording.quote(text) + " does not fit the column " + column.getName() + ", which takes "
                                 + e.getMessage() + ".",
-                        "Check the order of the query's columns, or CAST this one.",
+                        "Mend or CAST the value, and check the order of the query's columns.",
                         e);
             }
         };

@@ -225,9 +225,10 @@ class LocalSqlTest {
             create table u as select error('nope')::bigint as n   | nope
             drop table t, tt                                      | There is no table
             drop table t; delete from t                           | Nothing has run
-            with x as (select 1) delete from t                    | DuckDB
+            drop table t; with x as (select 1) delete from t      | Nothing has run
+            select m from t; drop table t                         | The statements below it have not run
             install httpfs                                        | does not run on the local warehouse
-            select * from read_csv('pom.xml')                     | disabled
+            select * from read_csv('pom.xml')                     | Load a file with odps:import
             -- only a comment                                     | holds no statement
             """)
     void aFailureIsExplainedAndChangesNothing(String sql, String message) {
@@ -292,5 +293,40 @@ class LocalSqlTest {
 
         assertThat(jar.getPath())
                 .endsWith("duckdb_jdbc-" + DuckDb.DRIVER_ARTIFACT.split(":")[2] + ".jar");
+    }
+
+    @Test
+    void aTableOverwrittenFromItselfKeepsItsRowsOnce() {
+        run("create table t (n bigint) partitioned by (hh bigint)");
+        fill("t/hh=02", "7");
+
+        run("insert overwrite table t select * from t");
+
+        assertThat(run("select count(*) as n from t")).containsExactly("n", "-", "1", "1 row.");
+    }
+
+    @Test
+    void cuttingDigitsOffATimeIsAWarning() {
+        run("create table fine (seen timestamp)");
+        fill("fine", "2014-12-01 10:00:00.123456");
+
+        assertThat(run("create table coarse as select * from fine"))
+                .first()
+                .asString()
+                .startsWith("WARNING Column seen is a DATETIME");
+        assertThat(run("create table plain as select timestamp '2014-12-01 10:00:00.123456' as seen"))
+                .first()
+                .asString()
+                .startsWith("WARNING");
+        assertThat(rows("plain")).isEqualTo(rows("coarse")).containsExactly("2014-12-01 10:00:00.123");
+        assertThat(run("create table same as select * from coarse")).noneMatch(line -> line.startsWith("WARNING"));
+    }
+
+    @Test
+    void partitionColumnsInAnotherOrderAreRefused() {
+        run("create table t (n bigint) partitioned by (dt string, hh string)");
+
+        assertThatThrownBy(() -> run("insert into t partition (hh, dt) select 1, 'hour', 'day'"))
+                .hasMessageContaining("PARTITION lists hh, dt, but the query's last columns fill dt, hh");
     }
 }
