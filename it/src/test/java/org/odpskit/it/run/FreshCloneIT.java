@@ -109,6 +109,10 @@ class FreshCloneIT {
                 .assertSucceeded()
                 .assertSays("friend_out: 6,027,098 rows")
                 .assertNeverSays("sample");
+        assertThat(Files.readString(clone.resolve("recommender-jobs/target/odps/report.html")))
+                .contains(">Succeeded<", "6,027,098")
+                .as("the hottest keys")
+                .containsPattern("class=\"key\"><code>\\d+</code>");
         module.run("odps:run", "-Djob=friend-top", "-Dodps.jvmArgs=-Xmx512m").assertSucceeded();
         module.run("odps:export", "-Dtable=friend_top", "-Dfile=top.csv").assertSucceeded();
 

@@ -1,5 +1,6 @@
 package org.odpskit.it.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -37,9 +38,15 @@ class RunIT {
 
     @Test
     void anUnknownJobListsTheKnownOnes() {
+        project.file("target/odps/report.html", "Succeeded");
+
         project.mvn("odps:run", "-Djob=cpy")
                 .assertFailed()
                 .assertSays("There is no job cpy.", "Known jobs: copy, broken, flow.", "-Djob=copy");
+        assertThat(project.path("target/odps/report.html"))
+                .content(UTF_8)
+                .contains(">Failed<")
+                .doesNotContain("Succeeded");
     }
 
     @Test
@@ -59,6 +66,7 @@ class RunIT {
 
         assertThat(project.rows("a")).containsExactly("1", "13", "2");
         assertThat(project.rows("c")).containsExactly("0");
+        assertThat(project.path("target/odps/report.html")).content(UTF_8).contains(">Failed<", "unlucky", ">13<");
     }
 
     @Test

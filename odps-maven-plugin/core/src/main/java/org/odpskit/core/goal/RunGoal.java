@@ -33,6 +33,19 @@ public final class RunGoal {
     }
 
     private void run() {
+        try {
+            runSteps();
+        } catch (UserException e) {
+            summary.printSurvivors();
+            // Also when no job has started, so that the last run's page cannot pass for this one's.
+            writeReport(e.getMessage());
+            throw e;
+        }
+        summary.printResults();
+        writeReport(null);
+    }
+
+    private void runSteps() {
         JobDeclaration job = requestedJob().with(options.resources(), options.settings());
         boolean declared = context.project().jobs().find(job.name()).isPresent();
         try (JobBuild build = new JobBuild(context);
@@ -51,8 +64,6 @@ public final class RunGoal {
                 runStep(step, build.jarResource(), jvm);
             }
         }
-        summary.printResults();
-        writeReport(null);
     }
 
     /** The outputs are committed by now, so a page that cannot be written is no reason to fail the build. */
@@ -60,7 +71,9 @@ public final class RunGoal {
         Path file = context.project().output().resolve("report.html");
         try {
             RunReport.write(file, options.job(), context.target().describe(), summary.jobs(), failure);
-            context.console().info("Report: " + file);
+            if (failure == null || !summary.jobs().isEmpty()) {
+                context.console().info("Report: " + file);
+            }
         } catch (UserException e) {
             context.console().warn(e.problem());
         }
@@ -114,15 +127,10 @@ public final class RunGoal {
                 step.settings(),
                 options.threads());
         try {
-            jvm.run(request, summary, context.console()::info);
+            jvm.run(request, summary, context.console()::verbatim);
             summary.end();
         } catch (UserException e) {
-            UserException failure =
-                    new UserException("Job " + step.name() + " failed. " + e.problem(), e.nextStep(), e);
-            summary.printSurvivors();
-            writeReport(failure.getMessage());
-
-            throw failure;
+            throw new UserException("Job " + step.name() + " failed. " + e.problem(), e.nextStep(), e);
         }
     }
 }

@@ -8,7 +8,11 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
@@ -25,6 +29,8 @@ public final class RunReport {
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
             """;
+
+    private static final DateTimeFormatter ENDED = DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm:ss", Locale.ENGLISH);
 
     private RunReport() {}
 
@@ -72,7 +78,10 @@ public final class RunReport {
                         "h1",
                         jobName,
                         succeeded ? element("span.status.good", "Succeeded") : element("span.status.bad", "Failed")),
-                element("p.muted", "Run on the " + target));
+                element(
+                        "p.muted",
+                        "Run on the " + target + ". Ended " + ENDED.format(ZonedDateTime.now(ZoneId.systemDefault()))
+                                + "."));
     }
 
     private static Html totals(List<JobReport> jobs) {

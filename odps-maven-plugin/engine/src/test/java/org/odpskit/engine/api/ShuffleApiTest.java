@@ -192,6 +192,17 @@ class ShuffleApiTest {
     }
 
     @Test
+    void theReportNamesTheLargestGroupsFirst() {
+        odps.insert("src", row("a", 1), row("b", 1), row("b", 1), row("c", 1), row("b", 1), row("c", 1));
+
+        RunResult result = sums().runOn(odps);
+
+        assertThat(result.jobs().get(0).stages().get(1).hotKeys())
+                .map(group -> group.key() + "=" + group.records())
+                .containsExactly("b=3", "c=2", "a=1");
+    }
+
+    @Test
     void valuesThatAReducerLeavesUnreadAreSkipped() {
         odps.insert("src", row("a", 1), row("a", 1), row("b", 2), row("b", 2));
 
