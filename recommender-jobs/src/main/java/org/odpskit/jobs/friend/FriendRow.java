@@ -68,8 +68,8 @@ final class FriendRow {
         return ids;
     }
 
-    /** Includes the full-width comma and space of a Chinese keyboard, and the no-break space. */
+    /** Includes both commas and the wide space of a Chinese keyboard, and the no-break space. */
     private static boolean isSeparator(char c) {
-        return c == ',' || c == '，' || Character.isWhitespace(c) || Character.isSpaceChar(c);
+        return c == ',' || c == '，' || c == '、' || Character.isWhitespace(c) || Character.isSpaceChar(c);
     }
 }

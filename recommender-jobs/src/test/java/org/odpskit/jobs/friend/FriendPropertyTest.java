@@ -21,7 +21,7 @@ import org.odpskit.engine.junit.LocalOdps;
 /** Random graphs, written down untidily, against {@link BruteForce}, with varying workers and a buffer that spills. */
 class FriendPropertyTest {
     private static final String[] METHODS = {"common", "adamic-adar", "resource-allocation", "jaccard"};
-    private static final String[] SEPARATORS = {" ", ",", "  ", ", ", "\t", "，"};
+    private static final String[] SEPARATORS = {" ", ",", "  ", ", ", "\t", "，", "、"};
 
     /** Ids that might pass for markers, tie as numbers, overflow a long, or sort differently in UTF-16. */
     private static final List<String> ODD_IDS =
