@@ -151,16 +151,14 @@ class Benchmark {
                         .sum()
                 / (10.0 * rows);
         double coreHours = large.seconds() * cores() / 3600 * 1e9 / (10.0 * rows);
-        return String.format(
-                        Locale.ROOT,
-                        "`%s`;%.1f records, %.0f bytes;%,.0f GB;%.1f;%.2f",
-                        job,
-                        records,
-                        bytes,
-                        bytes,
-                        coreHours,
-                        coreHours * DOLLARS_PER_CORE_HOUR)
-                .split(";");
+        double gigabytesPerBillionRows = bytes;
+        return new Object[] {
+            "`" + job + "`",
+            String.format(Locale.ROOT, "%.1f records, %.0f bytes", records, bytes),
+            String.format(Locale.ROOT, "%,.0f GB", gigabytesPerBillionRows),
+            String.format(Locale.ROOT, "%.1f", coreHours),
+            String.format(Locale.ROOT, "%.2f", coreHours * DOLLARS_PER_CORE_HOUR)
+        };
     }
 
     private Measurement timeImport(int rows) throws Exception {

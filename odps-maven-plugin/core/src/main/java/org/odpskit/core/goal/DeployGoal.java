@@ -81,9 +81,10 @@ public final class DeployGoal {
             report(Change.UNCHANGED, "table " + name);
         } else {
             report(Change.DIFFERS, "table " + name);
-            console.warn("Table " + name + " exists as " + existing.get().describeColumns() + ", but tables.sql says "
-                    + table.describeColumns()
-                    + ".\nIt was left as it is. Change one of the two; odps:sql runs your ALTER or DROP.");
+            console.warn(
+                    "Table " + name + " exists as " + existing.get().describeColumns() + ", but tables.sql says "
+                            + table.describeColumns()
+                            + ".\nIt was left as it is. Change tables.sql, or DROP the table with odps:sql. On MaxCompute you can also ALTER it.");
         }
     }
 

@@ -77,7 +77,8 @@ public final class Samples {
                     + Wording.count(rows, "row") + "). odps:import replaces it.");
         } else if (origins.isEmpty()) {
             listener.warning("Input " + name.relativeTo(project) + " is empty. Fill it with mvn odps:import -Dtable="
-                    + name.relativeTo(project) + " -Dfile=FILE");
+                    + name.relativeTo(project) + " -Dfile=FILE, or give it a sample in src/main/odps/samples/"
+                    + name.name() + ".csv");
         }
     }
 

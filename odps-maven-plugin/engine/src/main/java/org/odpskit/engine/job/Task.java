@@ -79,7 +79,7 @@ final class Task {
         DataFileReader reader = new DataFileReader(range, table.columns(), selected, plan.zone());
         Supplier<String> position = () -> currentRow != null
                 ? "at " + reader.location() + ": " + TaskFailure.describe(currentRow, split.columns(), plan.zone())
-                : (rowsRead == 0 ? "before" : "after") + " reading " + Wording.count(rowsRead, "row") + " of "
+                : (rowsRead == 0 ? "before the first row" : "after reading " + Wording.count(rowsRead, "row")) + " of "
                         + range.path();
         return run(task, reader::next, () -> reader.bytesRead() / (double) range.length(), position, table);
     }

@@ -93,4 +93,20 @@ class CombinerTest {
 
         assertThat(lines(odps, "out")).containsExactly("even,4", "odd,9");
     }
+
+    @Test
+    void theClustersOtherBufferGivesTheSameSums() {
+        once(context -> {
+                    for (int i = 0; i < 5000; i++) {
+                        emit(context, i % 2 == 0 ? "even" : "odd", 1);
+                    }
+                })
+                .shuffle("word:string", "n:bigint")
+                .with(job -> job.setCombinerOptimizeEnable(true))
+                .combine((key, values, context) -> emit(context, key.get(0), sum(values)))
+                .reduceToSums()
+                .runOn(odps);
+
+        assertThat(lines(odps, "out")).containsExactly("even,2500", "odd,2500");
+    }
 }

@@ -17,6 +17,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Date;
 import java.util.HexFormat;
@@ -28,6 +29,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.engine.junit.LocalOdps;
@@ -80,6 +82,18 @@ class ResourcesTest {
                 .runOn(odps);
 
         assertThat(lines(odps, "out")).containsExactly("top rice tea no", "rice tea", "tea");
+    }
+
+    @Test
+    void anArchiveEntryIsNeverWrittenWhereItsNameLeads(@TempDir Path folder) throws IOException {
+        Path outside = folder.resolve("outside.txt");
+        odps.resource("odd.zip", zip("../".repeat(20) + outside, "climbs", outside.toString(), "absolute"));
+
+        once(context -> write(context, texts(context.readResourceArchiveAsStream("odd.zip"))))
+                .runOn(odps);
+
+        assertThat(lines(odps, "out")).containsExactly("climbs absolute");
+        assertThat(folder).isEmptyDirectory();
     }
 
     @Test
