@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,13 +32,10 @@ class NothingLostIT {
 
         maven.process().destroyForcibly().waitFor();
 
-        // Linux keeps the exit status of an orphan until someone collects it, but not its command.
-        for (int i = 0; i < 600 && job.isAlive() && job.info().command().isPresent(); i++) {
+        for (int i = 0; i < 600 && runs(job); i++) {
             Thread.sleep(50);
         }
-        assertThat(job.isAlive() && job.info().command().isPresent())
-                .as("the job JVM runs")
-                .isFalse();
+        assertThat(runs(job)).as("the job JVM runs").isFalse();
         assertUntouched();
     }
 
@@ -112,9 +109,26 @@ class NothingLostIT {
         return maven;
     }
 
+    /** Linux lists an orphan until someone collects its status. Its locks go only with its last thread. */
+    private static boolean runs(ProcessHandle process) {
+        try {
+            List<String> status = Files.readAllLines(Path.of("/proc/" + process.pid() + "/status"));
+            return !status.containsAll(List.of("State:\tZ (zombie)", "Threads:\t1"));
+        } catch (IOException goneOrNotLinux) {
+            return process.isAlive();
+        }
+    }
+
     private long stagedBytes() {
-        File work = project.path("warehouse/.odps").toFile();
-        return work.exists() ? FileUtils.sizeOfDirectory(work) : 0;
+        return sizeOf(project.path("warehouse/.odps").toFile());
+    }
+
+    /** A file that a running command deletes meanwhile counts as empty. */
+    private static long sizeOf(File file) {
+        File[] children = file.listFiles();
+        return children == null
+                ? file.length()
+                : Stream.of(children).mapToLong(NothingLostIT::sizeOf).sum();
     }
 
     /** Reading the tables is "the next command", which also clears up. */
