@@ -29,8 +29,7 @@
     <!-- Where archetype:generate puts a project. Inside this one, it would be added to the modules above. -->
     <outputDirectory>${maven.multiModuleProjectDirectory}/..</outputDirectory>
     <!-- Test JVMs load job classes afresh for every task, so the optimizing compiler would never catch up. -->
-    <test.jvmArgs>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</test.jvmArgs>
-    <argLine>${test.jvmArgs}</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
   </properties>
 
   <dependencyManagement>

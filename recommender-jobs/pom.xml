@@ -14,8 +14,8 @@
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
-    <!-- The heap in which the jobs promise to run, so that the tests hold them to it. -->
-    <argLine>${test.jvmArgs} -Xmx512m</argLine>
+    <!-- The heap in which the jobs promise to run, and the job JVM's compiler settings: these tests run whole data sets. -->
+    <argLine>-Xmx512m -XX:+UseParallelGC -XX:InlineSmallCode=1000 -XX:MaxInlineLevel=9</argLine>
   </properties>
 
   <dependencies>
