@@ -11,10 +11,10 @@ import java.util.Map;
 /** Finds dictionary words in text with Aho-Corasick automata, which look for all their words at once. */
 final class WordFinder {
     /**
-     * The library builds an automaton in time that grows faster than its words, with ten times the memory that it
-     * keeps. Seven automata for 350,000 words are ready in a fifth of the time of one, and fit a small heap.
+     * The library builds an automaton in time that grows faster than its words, and with several times the memory that
+     * it keeps. Many small ones are ready sooner than one large one, and fit a small heap.
      */
-    private static final int WORDS_PER_AUTOMATON = 50_000;
+    private static final int WORDS_PER_AUTOMATON = 25_000;
 
     private final List<AhoCorasickDoubleArrayTrie<String>> automata = new ArrayList<>();
     private final KeywordSettings.Match match;
