@@ -27,8 +27,11 @@ public record JvmOptions(
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // A batch job wants throughput, not short pauses. The JVM refuses to start with two collectors.
-        String given =
-                String.join(" ", arguments) + System.getenv("JAVA_TOOL_OPTIONS") + System.getenv("JDK_JAVA_OPTIONS");
+        String given = String.join(
+                " ",
+                String.join(" ", arguments),
+                System.getenv("JAVA_TOOL_OPTIONS"),
+                System.getenv("JDK_JAVA_OPTIONS"));
         if (!COLLECTOR.matcher(given).find()) {
             command.add("-XX:+UseParallelGC");
         }
