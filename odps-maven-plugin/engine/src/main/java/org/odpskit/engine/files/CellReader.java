@@ -1,7 +1,5 @@
 package org.odpskit.engine.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.io.Writable;
@@ -92,12 +90,10 @@ final class CellReader {
     /** A short cut for the spellings of which large files consist; null for any other. */
     private @Nullable Writable plain(String text) {
         if (type == OdpsType.DATETIME && dates == null) {
-            byte[] bytes = (text.length() == HOUR_ONLY ? text + ":00:00" : text).getBytes(ISO_8859_1);
-            return common.datetime(bytes, 0, bytes.length);
+            return common.datetime(text.length() == HOUR_ONLY ? text + ":00:00" : text);
         }
         if (type == OdpsType.DOUBLE && options.decimalMark() == null) {
-            byte[] bytes = text.getBytes(ISO_8859_1);
-            return CommonCells.real(bytes, 0, bytes.length);
+            return CommonCells.real(text);
         }
         return null;
     }

@@ -1,18 +1,20 @@
 package org.odpskit.engine.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.aliyun.odps.io.DatetimeWritable;
 import com.aliyun.odps.io.DoubleWritable;
 import com.aliyun.odps.io.LongWritable;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the commonest spellings straight from bytes. Each method returns null for anything else, right or wrong, and
- * {@link CellFormat} then has the last word.
+ * {@link CellFormat} then has the last word. Arrays need {@link ByteSearch#PADDING} spare bytes after their data.
  */
 public final class CommonCells {
-    private static final int SAFE_DIGITS = 18;
     /** Below 2^53 a double holds the digits exactly, so that one division rounds as parsing does. */
     private static final int EXACT_DIGITS = 15;
 
@@ -29,13 +31,17 @@ public final class CommonCells {
         this.zone = zone;
     }
 
-    public static @Nullable LongWritable bigint(byte[] bytes, int from, int to) {
+    static @Nullable LongWritable bigint(byte[] bytes, int from, int to) {
         boolean negative = bytes[from] == '-';
-        long value = digits(bytes, negative ? from + 1 : from, to);
+        long value = DigitWords.parse(bytes, negative ? from + 1 : from, to);
         return value < 0 ? null : new LongWritable(negative ? -value : value);
     }
 
-    public static @Nullable DoubleWritable real(byte[] bytes, int from, int to) {
+    public static @Nullable DoubleWritable real(String text) {
+        return real(padded(text), 0, text.length());
+    }
+
+    static @Nullable DoubleWritable real(byte[] bytes, int from, int to) {
         if (to - from > EXACT_DIGITS) {
             return null;
         }
@@ -43,8 +49,8 @@ public final class CommonCells {
         while (point < to && bytes[point] != '.') {
             point++;
         }
-        long whole = digits(bytes, from, point);
-        long fraction = point == to ? 0 : digits(bytes, point + 1, to);
+        long whole = DigitWords.parse(bytes, from, point);
+        long fraction = point == to ? 0 : DigitWords.parse(bytes, point + 1, to);
         long scale = 1;
         for (int i = point + 1; i < to; i++) {
             scale *= 10;
@@ -53,7 +59,12 @@ public final class CommonCells {
     }
 
     /** Reads "2014-12-01 10:00:00", with or without " 123" after it. */
-    public @Nullable DatetimeWritable datetime(byte[] bytes, int from, int to) {
+    public @Nullable DatetimeWritable datetime(String text) {
+        return datetime(padded(text), 0, text.length());
+    }
+
+    @Nullable
+    DatetimeWritable datetime(byte[] bytes, int from, int to) {
         int length = to - from;
         boolean shaped = (length == 19 || (length == 23 && bytes[from + 19] == ' '))
                 && bytes[from + 4] == '-'
@@ -71,7 +82,7 @@ public final class CommonCells {
         int hour = twoDigits(bytes, from + 11);
         int minute = twoDigits(bytes, from + 14);
         int second = twoDigits(bytes, from + 17);
-        long millis = length == 19 ? 0 : digits(bytes, from + 20, to);
+        long millis = length == 19 ? 0 : DigitWords.parse(bytes, from + 20, to);
         if ((century | year | hour | minute | second | millis) < 0 || hour > 23 || minute > 59 || second > 59) {
             return null;
         }
@@ -110,18 +121,7 @@ public final class CommonCells {
         return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
     }
 
-    /** The value of 1 to 18 digits, or -1. */
-    private static long digits(byte[] bytes, int from, int to) {
-        if (from >= to || to - from > SAFE_DIGITS) {
-            return -1;
-        }
-        long value = 0;
-        int invalid = 0;
-        for (int i = from; i < to; i++) {
-            int digit = bytes[i] - '0';
-            invalid |= digit | (9 - digit);
-            value = value * 10 + digit;
-        }
-        return invalid < 0 ? -1 : value;
+    private static byte[] padded(String text) {
+        return Arrays.copyOf(text.getBytes(ISO_8859_1), text.length() + ByteSearch.PADDING);
     }
 }

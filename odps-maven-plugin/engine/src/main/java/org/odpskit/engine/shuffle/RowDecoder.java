@@ -6,7 +6,6 @@ import com.aliyun.odps.io.DoubleWritable;
 import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes {@link RowEncoder}. Every cell is a new object, because reducers hold on to the previous key. */
@@ -27,6 +26,9 @@ final class RowDecoder {
     Writable[] decode(byte[] source, int record) {
         bytes = source;
         at = record + RecordBytes.HEADER;
+        if (scratch.length < RecordBytes.length(source, record)) {
+            scratch = new byte[RecordBytes.length(source, record)];
+        }
         @Nullable Writable[] row = new Writable[slots.length];
         for (int i = 0; i < slots.length; i++) {
             row[slots[i].position()] = decodeCell(slots[i]);
@@ -74,18 +76,27 @@ final class RowDecoder {
     }
 
     private Text readKeyText(int flip) {
-        int length = 0;
-        int from = at;
+        int length = readAsciiWords(flip);
+        int from = at + length;
         for (int b = (bytes[from++] ^ flip) & 0xFF; b != RowEncoder.END_OF_TEXT; b = (bytes[from++] ^ flip) & 0xFF) {
-            if (length == scratch.length) {
-                scratch = Arrays.copyOf(scratch, 2 * length);
-            }
             scratch[length++] = (byte) (b == RowEncoder.ESCAPE ? bytes[from++] ^ flip : b - RowEncoder.TEXT_SHIFT);
         }
         at = from;
         Text text = new Text();
         text.set(scratch, 0, length);
         return text;
+    }
+
+    /** Copies key text by the word, until one holds its end or a byte that is not ASCII. Returns the bytes copied. */
+    private int readAsciiWords(int flip) {
+        for (int length = 0; ; length += Long.BYTES) {
+            long word = RecordBytes.word(bytes, at + length) ^ flip;
+            long ascii = word - RowEncoder.TEXT_SHIFTS;
+            if (((word | ascii) & RowEncoder.HIGH_BITS) != 0) {
+                return length;
+            }
+            RecordBytes.putWord(scratch, length, ascii);
+        }
     }
 
     private Text readText() {

@@ -26,6 +26,8 @@ final class RowEncoder {
     static final int NULL = 0;
     static final int END_OF_TEXT = 1;
     static final int TEXT_SHIFT = 2;
+    static final long TEXT_SHIFTS = TEXT_SHIFT * 0x0101010101010101L;
+    static final long HIGH_BITS = 0x8080808080808080L;
     static final int ESCAPE = 0xFF;
     static final int FIRST_ESCAPED = ESCAPE - TEXT_SHIFT;
     /** The first byte of the number 0. Longer positive numbers count up from it, negative ones down from below it. */
@@ -119,7 +121,13 @@ final class RowEncoder {
         byte[] source = text.getBytes();
         byte[] bytes = out.reserve(2 * text.getLength() + 1);
         int at = out.size();
-        for (int i = 0; i < text.getLength(); i++) {
+        int i = 0;
+        // ASCII goes by the word.
+        for (; i + Long.BYTES <= text.getLength() && (RecordBytes.word(source, i) & HIGH_BITS) == 0; i += Long.BYTES) {
+            RecordBytes.putWord(bytes, at, RecordBytes.word(source, i) + TEXT_SHIFTS);
+            at += Long.BYTES;
+        }
+        for (; i < text.getLength(); i++) {
             int b = source[i] & 0xFF;
             if (b >= FIRST_ESCAPED) {
                 bytes[at++] = (byte) ESCAPE;
