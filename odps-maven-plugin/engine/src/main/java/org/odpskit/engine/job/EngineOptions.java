@@ -22,10 +22,10 @@ public record EngineOptions(
         long smallInputBytes) {
     public static final long SMALL_INPUT_BYTES = 1 << 20;
 
-    /** Past this a larger buffer only misses the processor's caches more often. */
-    private static final int LARGEST_SORT_BUFFER = 48 << 20;
+    /** A larger buffer saves little time in merging, and costs memory and misses of the processor's caches. */
+    private static final int LARGEST_SORT_BUFFER = 24 << 20;
 
-    /** All sort buffers together get a sixth of the heap; growing them takes more for a moment, and the rest is the job's. */
+    /** All sort buffers together get at most a sixth of the heap; growing them takes more for a moment, and the rest is the job's. */
     public static int sortBufferBytes(int threads) {
         return (int) Math.min(LARGEST_SORT_BUFFER, Runtime.getRuntime().maxMemory() / 6 / threads);
     }

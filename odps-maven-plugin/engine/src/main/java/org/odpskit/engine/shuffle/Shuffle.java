@@ -1,6 +1,5 @@
 package org.odpskit.engine.shuffle;
 
-import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,19 +81,25 @@ public final class Shuffle implements AutoCloseable {
         }
     }
 
+    /** One pass, which copies no more runs than it takes to leave {@code fanIn}. */
     private List<Run> mergeNeighbours(List<Run> inputs, int fanIn) throws IOException {
-        List<Run> merged = new ArrayList<>();
+        List<Run> result = new ArrayList<>();
+        List<Run> rest = inputs;
         try (SpillFile file = newFile()) {
-            for (List<Run> neighbours : Lists.partition(inputs, fanIn)) {
-                try (RunMerger merger = new RunMerger(neighbours)) {
+            while (rest.size() > 1 && result.size() + rest.size() > fanIn) {
+                int excess = result.size() + rest.size() - fanIn;
+                int count = Math.min(excess + 1, Math.min(fanIn, rest.size()));
+                try (RunMerger merger = new RunMerger(rest.subList(0, count))) {
                     for (RunCursor cursor = merger.next(); cursor != null; cursor = merger.next()) {
                         file.append(cursor.bytes(), cursor.record());
                     }
                 }
-                merged.add(file.endRun());
+                result.add(file.endRun());
+                rest = rest.subList(count, rest.size());
             }
         }
-        return merged;
+        result.addAll(rest);
+        return result;
     }
 
     private SpillFile newFile() throws IOException {
