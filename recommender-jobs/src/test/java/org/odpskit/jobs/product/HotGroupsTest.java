@@ -91,6 +91,8 @@ class HotGroupsTest {
                                 .toString(),
                         "-Xmx128m",
                         "-XX:+UseSerialGC",
+                        "-XX:InlineSmallCode=1000",
+                        "-XX:MaxInlineLevel=9",
                         "-Djava.io.tmpdir=" + folder,
                         "-cp",
                         System.getProperty("java.class.path"),
