@@ -7,17 +7,17 @@ import java.nio.ByteOrder;
 /** Finds bytes eight at a time. Arrays need {@link #PADDING} spare bytes after their data. */
 final class ByteSearch {
     static final int PADDING = Long.BYTES;
+    static final long HIGH_BITS = 0x8080808080808080L;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private ByteSearch() {}
 
     /** The first comma or line break from {@code from} on. The caller makes sure that there is one. */
     static int fieldEnd(byte[] bytes, int from) {
         for (int at = from; ; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, at);
+            long word = word(bytes, at);
             long found = matches(word, ',') | matches(word, '\n') | matches(word, '\r');
             if (found != 0) {
                 return at + (Long.numberOfTrailingZeros(found) >>> 3);
@@ -28,12 +28,17 @@ final class ByteSearch {
     /** The first double quote from {@code from} on, or {@code to} if there is none before it. */
     static int quote(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at += Long.BYTES) {
-            long found = matches((long) WORDS.get(bytes, at), '"');
+            long found = matches(word(bytes, at), '"');
             if (found != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
             }
         }
         return to;
+    }
+
+    /** Eight bytes, the first of them in the lowest bits. */
+    static long word(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at);
     }
 
     /** Zero if no byte of the word is {@code wanted}; otherwise its lowest set bit lies in the first that is. */

@@ -1,18 +1,11 @@
 package org.odpskit.engine.format;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
 /** Reads decimal digits eight at a time. Arrays need {@link ByteSearch#PADDING} spare bytes after their data. */
 final class DigitWords {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int SAFE_DIGITS = 18;
     private static final long ZEROS = 0x3030303030303030L;
     /** Added to a byte above 9, it sets the high bit. */
     private static final long PAST_NINE = 0x7676767676767676L;
-
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private DigitWords() {}
 
@@ -32,8 +25,8 @@ final class DigitWords {
     }
 
     private static long parseWord(byte[] bytes, int at, int count) {
-        long digits = ((long) WORDS.get(bytes, at) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
-        if (((digits | (digits + PAST_NINE)) & HIGH_BITS) != 0) {
+        long digits = (ByteSearch.word(bytes, at) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
+        if (((digits | (digits + PAST_NINE)) & ByteSearch.HIGH_BITS) != 0) {
             return -1;
         }
         // Neighbours are joined into numbers of two digits, then four, then eight.
