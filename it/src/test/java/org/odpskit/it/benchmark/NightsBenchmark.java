@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,7 @@ import org.odpskit.engine.warehouse.Warehouse;
  * JVM. {@code -Dnights.rows} sets its size.
  */
 class NightsBenchmark {
-    private static final int ROWS = Integer.getInteger("nights.rows", 1_000_000);
+    private static final int ROWS = Integer.getInteger("nights.rows", 3_000_000);
     private static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
 
     /** In a generator, pick(k, n) is the row's k-th number from 0 to n - 1. */
@@ -82,13 +83,17 @@ class NightsBenchmark {
                 "Ours",
                 "DuckDB",
                 "Ours / DuckDB",
-                "The same in CPU time");
+                "The same in CPU time",
+                "DuckDB, writing its tables as CSV too",
+                "Ours / that");
         for (Night night : NIGHTS) {
             Path input = generate(night);
             List<List<Double>> ours = new ArrayList<>();
             List<List<Double>> theirs = new ArrayList<>();
+            List<Double> withFiles = new ArrayList<>();
             for (int turn = 0; turn < Measurement.TURNS; turn++) {
-                LocalSql sql = warehouse(night, input, folder.resolve(night.name() + turn));
+                Path root = folder.resolve(night.name() + turn);
+                LocalSql sql = warehouse(night, input, root);
                 try (Connection connection = connect();
                         Statement plain = connection.createStatement()) {
                     plain.execute(view(night, input));
@@ -96,17 +101,22 @@ class NightsBenchmark {
                     String inDuckDb = script(night.name() + ".duckdb.sql");
                     ours.add(timed(() -> sql.split(script).forEach(sql::execute)));
                     theirs.add(timed(() -> plain.execute(inDuckDb)));
+                    withFiles.add(theirs.get(turn).get(0)
+                            + timed(() -> writeTables(plain, inDuckDb, root)).get(0));
                     if (turn == 0) {
                         assertEqualTables(sql, plain, inDuckDb);
                     }
                 }
+                PathUtils.deleteDirectory(root);
             }
             table.row(
                     night.name(),
                     series(ours, 0),
                     series(theirs, 0),
                     series(ours, 0).over(series(theirs, 0)),
-                    series(ours, 1).over(series(theirs, 1)));
+                    series(ours, 1).over(series(theirs, 1)),
+                    new Series(withFiles),
+                    series(ours, 0).over(new Series(withFiles)));
         }
     }
 
@@ -142,12 +152,22 @@ class NightsBenchmark {
                 .formatted(quoted(input), night.columns().replaceAll("(\\w+) (\\w+(?:\\(.*?\\))?)", "$1: '$2'"));
     }
 
-    private static void assertEqualTables(LocalSql sql, Statement plain, String script) throws SQLException {
-        for (String name : Pattern.compile("CREATE TABLE (\\w+)")
+    private static List<String> tables(String script) {
+        return Pattern.compile("CREATE TABLE (\\w+)")
                 .matcher(script)
                 .results()
                 .map(found -> found.group(1))
-                .toList()) {
+                .toList();
+    }
+
+    private static void writeTables(Statement plain, String script, Path into) throws SQLException {
+        for (String name : tables(script)) {
+            plain.execute("COPY " + name + " TO " + quoted(into.resolve(name + ".csv")));
+        }
+    }
+
+    private static void assertEqualTables(LocalSql sql, Statement plain, String script) throws SQLException {
+        for (String name : tables(script)) {
             LongSummaryStatistics ours = new LongSummaryStatistics();
             sql.query(sql.split("SELECT * FROM " + name).get(0), (columns, rows) -> {
                 List<CellFormat> formats = CellFormat.of(columns, ZONE);

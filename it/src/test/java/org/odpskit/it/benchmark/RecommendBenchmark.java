@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.odpskit.it.support.RealData;
 import org.odpskit.jobs.product.recommend.Recommend;
 
-/** Prints the Gowalla figures of docs/products-method.md. */
+/** Prints the Gowalla figures of docs/products-method.md, and the time of that run. */
 class RecommendBenchmark {
     private static final String DRIVER = Recommend.class.getName();
     private static final int TOP = 20;
@@ -37,13 +37,13 @@ class RecommendBenchmark {
         Map<String, Set<String>> wanted = pairs("gowalla_test.csv.gz").stream()
                 .map(pair -> pair.split(","))
                 .collect(groupingBy(pair -> pair[0], mapping(pair -> pair[1], toSet())));
-        Path lists = new TimedRun(DRIVER, "train_user", gowallaLog(), "user_recommendation", GOWALLA_SETTINGS)
-                .run(folder)
-                .rows();
+        TimedRun.Result run =
+                new TimedRun(DRIVER, "train_user", gowallaLog(), "user_recommendation", GOWALLA_SETTINGS).run(folder);
+        new Table("recommend", "Work", "Time").row("`recommend` on Gowalla", new Series(List.of(run.seconds())));
 
         Map<String, Double> recalls = new HashMap<>();
         Map<String, Double> ndcgs = new HashMap<>();
-        for (String line : Files.readAllLines(lists)) {
+        for (String line : Files.readAllLines(run.rows())) {
             String[] userRankItem = line.split(",");
             Set<String> items = wanted.getOrDefault(userRankItem[0], Set.of());
             if (items.contains(userRankItem[2])) {

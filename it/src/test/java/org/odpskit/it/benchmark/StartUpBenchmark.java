@@ -17,12 +17,21 @@ class StartUpBenchmark {
                 .assertSays("friend_out: 31 rows");
         // The first run fills the caches.
         run.run();
-        List<Measurement> times =
-                Measurement.inTurns(run, () -> maven.run("compile").assertSucceeded());
-        new Table("start-up", "`mvn odps:run -Djob=friend`", "`mvn compile`", "Ratio")
-                .row(
-                        times.get(0).seconds(),
-                        times.get(1).seconds(),
-                        times.get(0).over(times.get(1)));
+        List<Measurement> times = Measurement.inTurns(
+                run,
+                () -> maven.run("compile").assertSucceeded(),
+                () -> maven.run("compile", "odps:help").assertSucceeded());
+        Table table = new Table("start-up", "Command", "Time", "`mvn compile`", "Ratio");
+        table.row(
+                "`mvn odps:run -Djob=friend`",
+                times.get(0).seconds(),
+                times.get(1).seconds(),
+                times.get(0).over(times.get(1)));
+        // A run cannot take less than this, which compiles and loads the plugin.
+        table.row(
+                "`mvn compile odps:help`",
+                times.get(2).seconds(),
+                times.get(1).seconds(),
+                times.get(2).over(times.get(1)));
     }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.odpskit.core.run.fork.JvmOptions;
 import org.odpskit.engine.junit.LocalOdps;
 import org.odpskit.it.support.Repository;
 
@@ -55,13 +56,12 @@ record TimedRun(String driver, String input, Path file, String output, List<Stri
     }
 
     Result run(Path folder) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                Bench.HEAP,
-                // As odps:run starts its job JVM.
-                "-XX:+UseParallelGC",
-                "-XX:InlineSmallCode=1000",
-                "-XX:MaxInlineLevel=9",
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), Bench.HEAP));
+        // As odps:run starts its job JVM.
+        command.add("-XX:+UseParallelGC");
+        command.addAll(JvmOptions.COMPILER);
+        command.addAll(List.of(
                 "-Dbasedir=" + MODULE,
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -24,6 +24,17 @@ public record JvmOptions(
     /** The system property that limits DuckDB's memory in the job JVM. */
     public static final String SQL_MEMORY = "odps.sqlMemory";
 
+    /** The options of the JIT compiler. */
+    public static final List<String> COMPILER = List.of(
+            // It shares the cores with the tasks, and deep inlining costs a short job more than it wins back.
+            "-XX:InlineSmallCode=1000",
+            "-XX:MaxInlineLevel=9",
+            // Code that only starts a job, or runs once for each of a few thousand keys, is not worth optimizing.
+            "-XX:Tier4InvocationThreshold=50000",
+            "-XX:Tier4MinInvocationThreshold=6000",
+            "-XX:Tier4CompileThreshold=150000",
+            "-XX:Tier4BackEdgeThreshold=400000");
+
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
     ProcessBuilder toProcess(ClassArchive archive) {
@@ -37,14 +48,7 @@ public record JvmOptions(
         if (!COLLECTOR.matcher(given).find()) {
             command.add("-XX:+UseParallelGC");
         }
-        // The compiler shares the cores with the tasks, and deep inlining costs a short job more than it wins back.
-        command.addAll(List.of("-XX:InlineSmallCode=1000", "-XX:MaxInlineLevel=9"));
-        // Code that only starts a job, or runs once for each of a few thousand keys, is not worth optimizing.
-        command.addAll(List.of(
-                "-XX:Tier4InvocationThreshold=50000",
-                "-XX:Tier4MinInvocationThreshold=6000",
-                "-XX:Tier4CompileThreshold=150000",
-                "-XX:Tier4BackEdgeThreshold=400000"));
+        command.addAll(COMPILER);
         // With no heap left, no thread can be trusted to report it.
         command.add("-XX:+ExitOnOutOfMemoryError");
         // Results must not depend on the host.
