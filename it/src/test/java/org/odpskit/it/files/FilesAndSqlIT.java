@@ -28,6 +28,17 @@ class FilesAndSqlIT {
     }
 
     @Test
+    void millionsOfEmptyRowsNeedLittleHeap() {
+        project.file("sheet.csv", "id,shop,price,paid\n" + ("1,,,\n" + "\n".repeat(999)).repeat(3000));
+
+        project.maven()
+                .env("MAVEN_OPTS", "-Xmx128m -XX:ActiveProcessorCount=4")
+                .run("odps:import", "-Dtable=orders/dt=1", "-Dfile=sheet.csv")
+                .assertSucceeded()
+                .assertSays("Dropped 2,997,000 empty rows", "Imported 3,000 rows");
+    }
+
+    @Test
     void aSpreadsheetsFileIsRefusedUntilItsOptionsAreGivenAndThenTravelsBothWays() throws IOException {
         Files.writeString(
                 project.path("订单.csv"),

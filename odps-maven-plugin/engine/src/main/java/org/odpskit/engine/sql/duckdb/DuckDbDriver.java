@@ -64,7 +64,9 @@ public final class DuckDbDriver {
                         "It needs a system that its driver supports, and a temporary folder from which it may run code.",
                         e);
             }
-            deleteUnpackedLibraries(before);
+            // An UnpackedDriver holds no library, and so has unpacked none.
+            boolean hasUnpacked = DuckDbDriver.class.getResource("/libduckdb_java.so_linux_amd64") != null;
+            leftovers(before, unpackedLibraries(), hasUnpacked).forEach(FileUtils::deleteQuietly);
         }
         return driver;
     }
@@ -73,14 +75,13 @@ public final class DuckDbDriver {
      * The driver unpacks 70 MB into the temporary folder and deletes them only on a clean exit. A linked library needs
      * its file no longer, except on Windows, which refuses to delete one that is in use.
      */
-    private static void deleteUnpackedLibraries(Set<File> before) {
-        Set<File> added = Sets.difference(unpackedLibraries(), before);
+    static Stream<File> leftovers(Set<File> before, Set<File> after, boolean hasUnpacked) {
+        Set<File> added = Sets.difference(after, before);
         long old = Instant.now().minus(UNPACKING_TIME).toEpochMilli();
         // Of two new files, one is another process's, which may not have linked it yet.
-        Stream.concat(
-                        added.size() == 1 ? added.stream() : Stream.empty(),
-                        before.stream().filter(file -> file.lastModified() < old))
-                .forEach(FileUtils::deleteQuietly);
+        return Stream.concat(
+                hasUnpacked && added.size() == 1 ? added.stream() : Stream.empty(),
+                before.stream().filter(file -> file.lastModified() < old));
     }
 
     private static Set<File> unpackedLibraries() {
