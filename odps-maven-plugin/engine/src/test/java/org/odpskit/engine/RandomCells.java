@@ -58,6 +58,7 @@ public final class RandomCells {
         "C:\\New",
         "\0",
         "\1",
+        "\2",
         "\uFEFF",
         "é",
         "米饭",

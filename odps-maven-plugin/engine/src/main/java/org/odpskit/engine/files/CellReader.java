@@ -1,9 +1,13 @@
 package org.odpskit.engine.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.io.Writable;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -12,6 +16,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.ByteSearch;
 import org.odpskit.engine.format.CellException;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.format.CommonCells;
@@ -21,15 +26,21 @@ final class CellReader {
     private static final CharMatcher SPACES = CharMatcher.whitespace();
     static final String NULL_MARK = "\\N";
     private static final List<String> NULL_SPELLINGS = List.of(NULL_MARK, "NULL", "null");
+    private static final int LONGEST_NULL =
+            NULL_SPELLINGS.stream().mapToInt(String::length).max().orElseThrow();
+    private static final String NULL_STARTS =
+            NULL_SPELLINGS.stream().map(text -> text.substring(0, 1)).collect(joining());
     private static final int LAST_YEAR = 9999;
-    private static final int HOUR_ONLY = "2014-12-06 02".length();
 
     private final Column column;
     private final OdpsType type;
     private final Kind kind;
     private final boolean holdsIds;
     private final CellFormat format;
-    private final CommonCells common;
+    /** Null if an option gives the common spellings another meaning. */
+    private final CommonCells.@Nullable Reader common;
+
+    private final byte[] nullText;
     private final NumberNormalizer numbers;
     private final @Nullable DateSpelling dates;
     private final ImportOptions options;
@@ -43,9 +54,11 @@ final class CellReader {
         kind = Kind.of(type);
         holdsIds = column.getName().toLowerCase(Locale.ROOT).endsWith("id");
         format = CellFormat.of(column.getTypeInfo(), zone);
-        common = new CommonCells(zone);
         numbers = new NumberNormalizer(options);
         dates = options.datePattern() == null ? null : new DateSpelling(options.datePattern(), zone);
+        boolean respelt = (kind == Kind.TIME && dates != null) || (kind == Kind.FRACTION && numbers.hasDecimalComma());
+        common = respelt ? null : CommonCells.reader(column.getTypeInfo(), zone);
+        nullText = Strings.nullToEmpty(options.nullText()).getBytes(UTF_8);
     }
 
     static CellReader[] of(List<Column> columns, ZoneId zone, ImportOptions options) {
@@ -55,7 +68,7 @@ final class CellReader {
     }
 
     static boolean looksLikeNull(String text) {
-        return text.length() <= 4 && NULL_SPELLINGS.contains(text);
+        return text.length() <= LONGEST_NULL && NULL_SPELLINGS.contains(text);
     }
 
     String columnName() {
@@ -76,6 +89,28 @@ final class CellReader {
         }
     }
 
+    /** @param bytes UTF-8, with {@link ByteSearch#PADDING} */
+    @Nullable
+    Writable read(byte[] bytes, int from, int to, boolean quoted) {
+        Writable value = common == null || mayMeanMore(bytes, from, to) ? null : common.read(bytes, from, to);
+        return value != null ? value : read(new String(bytes, from, to - from, UTF_8), quoted);
+    }
+
+    /** Whether the cell could stand for null, be an id that a spreadsheet has shortened, or have an escape. */
+    private boolean mayMeanMore(byte[] bytes, int from, int to) {
+        if (from == to || options.spreadsheet() || isNullText(bytes, from, to)) {
+            return true;
+        }
+        // A shortened id ends like 1.2E+11.
+        return isText() && (to - from <= LONGEST_NULL ? NULL_STARTS.indexOf(bytes[from]) >= 0 : bytes[to - 3] == '+');
+    }
+
+    boolean isNullText(byte[] bytes, int from, int to) {
+        return options.nullText() != null
+                && to - from == nullText.length
+                && ByteSearch.startsWith(bytes, from, nullText);
+    }
+
     @Nullable
     Writable read(String cell, boolean quoted) {
         if (!options.tunnel()) {
@@ -94,9 +129,9 @@ final class CellReader {
         if (standsForNull(text) && !(quoted && isText())) {
             return null;
         }
-        Writable plain = plain(text);
-        if (plain != null) {
-            return plain;
+        Writable value = common == null || isText() ? null : common.read(text);
+        if (value != null) {
+            return value;
         }
         try {
             return switch (kind) {
@@ -115,17 +150,6 @@ final class CellReader {
         return text.isEmpty()
                 || text.equals(options.nullText())
                 || (text.equals(NULL_MARK) && !options.tunnel() && !"".equals(options.nullText()));
-    }
-
-    /** A fast path for the spellings of which large files consist; null for any other. */
-    private @Nullable Writable plain(String text) {
-        if (type == OdpsType.DATETIME && dates == null) {
-            return common.datetime(text.length() == HOUR_ONLY ? text + ":00:00" : text);
-        }
-        if (type == OdpsType.DOUBLE && !numbers.hasDecimalComma()) {
-            return CommonCells.real(text);
-        }
-        return null;
     }
 
     private String checked(String text, boolean quoted) {

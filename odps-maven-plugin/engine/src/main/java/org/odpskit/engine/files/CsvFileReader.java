@@ -1,6 +1,6 @@
 package org.odpskit.engine.files;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
@@ -8,13 +8,14 @@ import com.aliyun.odps.io.Writable;
 import com.google.common.primitives.Booleans;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.table.RowPreparer;
 import org.odpskit.engine.table.RowReader;
 import org.odpskit.engine.table.TableDefinition;
 
@@ -25,7 +26,7 @@ public final class CsvFileReader implements FileRows {
     private final CellReader[] cells;
     private final CsvLayout layout;
     private final ImportOptions options;
-    private final CsvRows rows;
+    private final CsvBatches rows;
     private final ImportNotes notes;
     private final boolean byName;
     private final boolean mapped;
@@ -34,20 +35,9 @@ public final class CsvFileReader implements FileRows {
     private final boolean raw;
 
     private final ThreadLocal<CellReader[]> cellsOfThread;
-    private final OrderedWork<Batch> batches = new OrderedWork<>(this::nextTask);
-    private Batch batch = new Batch(List.of(), 0, 0);
-    private int place;
-    /** Waits until the rows above it have been read. */
-    private @Nullable UserException unsplittable;
-
+    private RowPreparer preparer = RowPreparer.NONE;
     private long line;
     private long rowsRead;
-
-    /** It spans the file between those fractions. */
-    private record Batch(List<Converted> rows, double from, double to) {}
-
-    /** @param values null if they were refused. The row may yet be dropped, so the refusal is made only when its turn comes */
-    private record Converted(CsvRow row, @Nullable Writable @Nullable [] values) {}
 
     /** @param mapping what -Dcolumns says of {@code columns}, or null to find them by the table's names */
     CsvFileReader(
@@ -77,10 +67,11 @@ public final class CsvFileReader implements FileRows {
                         : !mapping.hasPositions());
         // Whoever puts quotes around names does not mean them as ordinary characters.
         quotesInDoubt = options.noQuotes() == null && (header == null || !Booleans.contains(header.quoted(), true));
-        rows = new CsvRows(
+        rows = new CsvBatches(
                 raw ? source.asBytes() : source,
-                layout.delimiter(),
-                header == null ? options.firstLine() : (int) header.line());
+                layout,
+                header == null ? options.firstLine() : header.line(),
+                Ahead::new);
     }
 
     private static boolean isBinary(Column column) {
@@ -94,19 +85,21 @@ public final class CsvFileReader implements FileRows {
 
     @Override
     public @Nullable Writable @Nullable [] next() {
-        while (place < batch.rows().size() || batches.hasNext()) {
-            if (place == batch.rows().size()) {
-                batch = requireNonNull(batches.next());
-                place = 0;
+        while (rows.advance()) {
+            line = rows.line();
+            if (layout.header() != null && line == layout.header().line()) {
+                continue;
             }
-            Converted converted = batch.rows().get(place++);
-            CsvRow row = converted.row();
-            line = row.line();
-            if (isHeader(row)) {
+            if (rows.values() != null) {
+                rowsRead++;
+                return rows.values();
+            }
+            CsvRow row = rows.text();
+            if (repeatsHeader(row)) {
                 continue;
             }
             if (options.tunnel() || !isEmpty(row)) {
-                @Nullable Writable[] values = converted.values() != null ? converted.values() : convert(row, cells);
+                @Nullable Writable[] values = convert(row, cells);
                 rowsRead++;
                 return values;
             }
@@ -120,44 +113,54 @@ public final class CsvFileReader implements FileRows {
         return null;
     }
 
-    private OrderedWork.@Nullable Task<Batch> nextTask() {
-        double from = rows.fractionRead();
-        List<CsvRow> split = new ArrayList<>();
-        long bytes = 0;
-        try {
-            for (CsvRow row; unsplittable == null && bytes < OrderedWork.TASK_BYTES && (row = rows.next()) != null; ) {
-                split.add(row);
-                bytes += row.size();
-            }
-        } catch (UserException e) {
-            unsplittable = e;
-        }
-        if (split.isEmpty() && unsplittable != null) {
-            throw unsplittable;
-        }
-        double to = rows.fractionRead();
-        return split.isEmpty() ? null : new OrderedWork.Task<>(bytes, () -> new Batch(convertAhead(split), from, to));
-    }
+    /** Converts rows before their turn. A refusal has to wait, because its message needs the rows above it. */
+    private final class Ahead implements CsvSplitter.Converter {
+        private final CellReader[] readers = cellsOfThread.get();
+        private final Consumer<@Nullable Writable[]> prepare = preparer.newBatch();
+        private final @Nullable CsvRow header = layout.header();
+        private final byte[] firstName = (header == null ? "" : header.cells()[0]).getBytes(UTF_8);
 
-    private List<Converted> convertAhead(List<CsvRow> split) {
-        CellReader[] readers = cellsOfThread.get();
-        List<Converted> converted = new ArrayList<>(split.size());
-        for (CsvRow row : split) {
+        @Override
+        public @Nullable Writable @Nullable [] convert(CsvRow row) {
+            if (row.isBlank() || (header != null && row.repeats(header))) {
+                return null;
+            }
             try {
-                converted.add(new Converted(row, row.isBlank() ? null : convert(row, readers)));
-            } catch (UserException e) {
-                converted.add(new Converted(row, null));
+                return prepared(CsvFileReader.this.convert(row, readers));
+            } catch (UserException refusedAgainInItsTurn) {
+                return null;
             }
         }
-        return converted;
+
+        @Override
+        public @Nullable Writable @Nullable [] convert(FlatCsv row) {
+            if ((options.tunnel() && row.hasQuotes())
+                    || layout.spaced()
+                    || row.width() != layout.width()
+                    || !row.isSurelyFilled()
+                    || (header != null && row.startsWithCell(firstName))) {
+                return convert(row.row());
+            }
+            @Nullable Writable[] values = new Writable[readers.length];
+            try {
+                for (int column = 0; column < values.length; column++) {
+                    values[column] = row.read(layout.positions()[column], readers[column]);
+                }
+            } catch (UserException refusedAgainInItsTurn) {
+                return null;
+            }
+            return prepared(values);
+        }
+
+        private @Nullable Writable[] prepared(@Nullable Writable[] values) {
+            prepare.accept(values);
+            return values;
+        }
     }
 
-    private boolean isHeader(CsvRow row) {
+    private boolean repeatsHeader(CsvRow row) {
         CsvRow header = layout.header();
-        if (header == null || line == header.line()) {
-            return header != null;
-        }
-        if (!row.repeats(header)) {
+        if (header == null || !row.repeats(header)) {
             return false;
         }
         // A list of words may well hold the word "word".
@@ -252,14 +255,18 @@ public final class CsvFileReader implements FileRows {
     }
 
     private UserException wrongWidth(CsvRow row) {
-        String found = Wording.quote(String.join(layout.delimiter().text(), row.cells())) + " has "
-                + Wording.count(row.width(), "cell") + ", but ";
+        String text = String.join(layout.delimiter().text(), row.cells());
+        String found = text.isEmpty()
+                ? "the line is empty, but "
+                : Wording.quote(text) + " has " + Wording.count(row.width(), "cell") + ", but ";
         String expected = layout.header() != null || mapped
-                ? (layout.header() == null ? "the first row" : "the header") + " has " + layout.width() + "."
+                ? (layout.header() == null ? "the first row" : "the header") + " has "
+                        + (text.isEmpty() ? Wording.count(layout.width(), "cell") : layout.width()) + "."
                 : "the table has " + Wording.count(cells.length, "column") + ": " + TableDefinition.describe(columns)
                         + ".";
         String advice;
-        if (rowsRead == 0 && row.width() < layout.width() && (row.width() == 1 || layout.header() == null)) {
+        boolean tooFew = !text.isEmpty() && row.width() < layout.width();
+        if (rowsRead == 0 && tooFew && (row.width() == 1 || layout.header() == null)) {
             advice = "If the delimiter is not a comma, tab or semicolon, name it, as in -Ddelimiter=space."
                     + (row.width() == 1 ? "" : " Otherwise add the missing cells, which may be empty.");
         } else if (options.tunnel()) {
@@ -309,6 +316,11 @@ public final class CsvFileReader implements FileRows {
     }
 
     @Override
+    public void prepareWith(RowPreparer preparer) {
+        this.preparer = preparer;
+    }
+
+    @Override
     public boolean leavesOut(String column) {
         return layout.leftOut().stream().anyMatch(cell -> Header.isNameOf(cell, column));
     }
@@ -320,8 +332,7 @@ public final class CsvFileReader implements FileRows {
 
     @Override
     public double fractionRead() {
-        return batch.from()
-                + (batch.to() - batch.from()) * place / Math.max(1, batch.rows().size());
+        return rows.fractionRead();
     }
 
     @Override
@@ -332,7 +343,6 @@ public final class CsvFileReader implements FileRows {
 
     @Override
     public void close() {
-        batches.close();
         rows.close();
     }
 }

@@ -1,22 +1,13 @@
 package org.odpskit.engine.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.aliyun.odps.Column;
 import com.aliyun.odps.io.BinaryComparable;
 import com.aliyun.odps.io.Writable;
-import com.google.common.collect.Lists;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
-import java.io.BufferedReader;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -27,10 +18,7 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.Wording;
-import org.odpskit.engine.files.CellReader.Kind;
-import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.table.RowReader;
-import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.temp.ReplacedFile;
 import org.odpskit.engine.value.Types;
 
@@ -43,46 +31,35 @@ final class CsvFileWriter implements FileExport {
     private final OutputStream stream;
     private final OutputStream bytes;
     private final CsvLines lines;
+    private final int headerBytes;
     private long rowsRead;
     private long emptyRows;
     private boolean joinsRows;
     private boolean marksEmptyRows;
 
-    private record Printed(int rows, ByteArrayOutputStream bytes, CsvLines lines) {}
+    private record Printed(int rows, CsvLines lines) {}
 
     /** @param file gzipped if its name ends in .gz, and divided by tabs if in .tsv */
     CsvFileWriter(Path file, ReplacedFile target, List<Column> columns, ZoneId zone, boolean spreadsheet)
             throws IOException {
         this.file = file;
         this.target = target;
-        style = new CsvLines.Style(
-                TableDefinition.names(columns),
-                CellFormat.of(columns, zone),
-                columns.stream()
-                        .map(column -> Kind.of(column.getTypeInfo().getOdpsType()))
-                        .toList(),
+        style = CsvLines.Style.of(
+                columns,
+                zone,
                 file.toString().matches("(?is).*\\.tsv(\\.gz)?") ? Delimiter.TAB : Delimiter.COMMA,
                 spreadsheet);
         hasNestedValues = columns.stream().map(Column::getTypeInfo).anyMatch(Types::isComplex);
         stream = Files.newOutputStream(target.content());
         bytes = compressed(stream);
-        writeHeader(new OutputStreamWriter(bytes, UTF_8), new HeaderQuoting());
-        lines = new CsvLines(style, bytes, 0);
+        lines = new CsvLines(style, 0);
+        lines.writeHeader(false);
+        headerBytes = lines.size();
+        lines.drainTo(bytes);
     }
 
     private OutputStream compressed(OutputStream out) throws IOException {
-        return FileText.isGzip(file) ? new GZIPOutputStream(out, FileText.BUFFER_BYTES) : out;
-    }
-
-    private void writeHeader(Writer text, QuoteStrategy quoting) throws IOException {
-        if (style.spreadsheet()) {
-            // Excel reads a file without this mark in the system's legacy charset.
-            text.write(FileText.BYTE_ORDER_MARK);
-        }
-        style.writer(text, quoting)
-                .writeRecord(
-                        style.spreadsheet() ? Lists.transform(style.names(), SpreadsheetGuard::add) : style.names())
-                .flush();
+        return FileBytes.isGzip(file) ? new GZIPOutputStream(out, FileBytes.BUFFER_BYTES) : out;
     }
 
     @Override
@@ -92,10 +69,13 @@ final class CsvFileWriter implements FileExport {
 
     @Override
     public void write(@Nullable Writable[] row) {
+        lines.write(row, marksEmptyRows);
         try {
-            lines.write(row, marksEmptyRows);
-        } catch (UncheckedIOException e) {
-            throw FileExport.unwritable(file, requireNonNull(e.getCause()));
+            if (lines.size() >= FileBytes.BUFFER_BYTES) {
+                lines.drainTo(bytes);
+            }
+        } catch (IOException e) {
+            throw FileExport.unwritable(file, e);
         }
     }
 
@@ -109,7 +89,7 @@ final class CsvFileWriter implements FileExport {
         try (OrderedWork<Printed> work = new OrderedWork<>(() -> nextTask(reader))) {
             while (work.hasNext()) {
                 Printed printed = requireNonNull(work.next());
-                printed.bytes().writeTo(bytes);
+                printed.lines().drainTo(bytes);
                 count(printed.lines());
                 rows += printed.rows();
                 if (rows % ROWS_PER_REPORT < printed.rows()) {
@@ -137,15 +117,9 @@ final class CsvFileWriter implements FileExport {
     }
 
     private Printed print(List<@Nullable Writable[]> rows, long rowsBefore) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream(OrderedWork.TASK_BYTES / 2);
-        CsvLines printer = new CsvLines(style, out, rowsBefore);
+        CsvLines printer = new CsvLines(style, rowsBefore);
         rows.forEach(row -> printer.write(row, marksEmptyRows));
-        try {
-            printer.flush();
-        } catch (IOException e) {
-            throw FileExport.unwritable(file, e);
-        }
-        return new Printed(rows.size(), out, printer);
+        return new Printed(rows.size(), printer);
     }
 
     private void count(CsvLines printed) {
@@ -155,12 +129,13 @@ final class CsvFileWriter implements FileExport {
 
     /** Quotes in the header tell an import that the quotes of such a row are meant. Few files need this second pass. */
     private void quoteHeader() throws IOException {
-        Path first = target.content().resolveSibling(FileText.isGzip(file) ? "first.gz" : "first");
+        Path first = target.content().resolveSibling(FileBytes.isGzip(file) ? "first.gz" : "first");
         Files.move(target.content(), first);
-        try (BufferedReader in = new BufferedReader(new InputStreamReader(FileText.bytesOf(first), UTF_8));
-                Writer out = new OutputStreamWriter(compressed(Files.newOutputStream(target.content())), UTF_8)) {
-            writeHeader(out, QuoteStrategies.ALWAYS);
-            in.readLine();
+        try (InputStream in = FileBytes.of(first);
+                OutputStream out = compressed(Files.newOutputStream(target.content()))) {
+            lines.writeHeader(true);
+            lines.drainTo(out);
+            in.skipNBytes(headerBytes);
             in.transferTo(out);
         }
     }
@@ -176,10 +151,10 @@ final class CsvFileWriter implements FileExport {
     @Override
     public void commit() {
         try {
-            lines.flush();
+            lines.drainTo(bytes);
             count(lines);
             bytes.close();
-            if (joinsRows && style.names().stream().noneMatch(CsvRow::hasLineBreak)) {
+            if (joinsRows) {
                 quoteHeader();
             }
             target.commit();
@@ -192,17 +167,5 @@ final class CsvFileWriter implements FileExport {
     public void close() {
         IOUtils.closeQuietly(stream);
         target.close();
-    }
-
-    private final class HeaderQuoting implements QuoteStrategy {
-        @Override
-        public boolean quoteEmpty(int line, int column) {
-            return true;
-        }
-
-        @Override
-        public boolean quoteValue(int line, int column, String value) {
-            return style.spreadsheet() && !value.matches("\\w+");
-        }
     }
 }

@@ -2,75 +2,113 @@ package org.odpskit.engine.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.aliyun.odps.Column;
 import com.aliyun.odps.io.Writable;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.files.CellReader.Kind;
+import org.odpskit.engine.format.ByteSink;
 import org.odpskit.engine.format.CellFormat;
+import org.odpskit.engine.format.CommonPrinters;
+import org.odpskit.engine.table.TableDefinition;
 
 /** Prints consecutive rows of an export as lines of CSV. An instance serves one thread. */
 final class CsvLines {
+    private static final byte[] NULL_MARK = CellReader.NULL_MARK.getBytes(UTF_8);
+
     /** What all lines of a file have in common. */
     record Style(
-            List<String> names, List<CellFormat> formats, List<Kind> kinds, Delimiter delimiter, boolean spreadsheet) {
-        CsvWriter writer(Writer text, QuoteStrategy quoting) {
-            return CsvWriter.builder()
-                    .fieldSeparator(delimiter.text().charAt(0))
-                    .lineDelimiter(LineDelimiter.LF)
-                    .quoteStrategy(quoting)
-                    .build(text);
+            List<String> names,
+            List<CellFormat> formats,
+            CommonPrinters.Printer[] common,
+            Kind[] kinds,
+            Delimiter delimiter,
+            boolean spreadsheet) {
+        static Style of(List<Column> columns, ZoneId zone, Delimiter delimiter, boolean spreadsheet) {
+            return new Style(
+                    TableDefinition.names(columns),
+                    CellFormat.of(columns, zone),
+                    CommonPrinters.of(columns, zone, false),
+                    columns.stream()
+                            .map(column -> Kind.of(column.getTypeInfo().getOdpsType()))
+                            .toArray(Kind[]::new),
+                    delimiter,
+                    spreadsheet);
         }
     }
 
     private final Style style;
-    private final Kind[] kinds;
-    private final @Nullable String[] cells;
-    private final CsvWriter csv;
+    private final char delimiter;
+    private final ByteSink out = new ByteSink(OrderedWork.TASK_BYTES / 2);
     private long row;
     private long emptyRows;
     private boolean joinsRows;
-    private boolean empty;
+    private boolean hasLineBreak;
 
-    CsvLines(Style style, OutputStream out, long rowsBefore) {
+    CsvLines(Style style, long rowsBefore) {
         this.style = style;
-        kinds = style.kinds().toArray(Kind[]::new);
-        cells = new String[kinds.length];
-        csv = style.writer(new OutputStreamWriter(out, UTF_8), new Quoting());
+        delimiter = style.delimiter().text().charAt(0);
         row = rowsBefore;
+    }
+
+    void writeHeader(boolean quoted) {
+        if (style.spreadsheet()) {
+            // Excel reads a file without this mark in the system's legacy charset.
+            out.put(LineBlocks.BYTE_ORDER_MARK);
+        }
+        for (int i = 0; i < style.names().size(); i++) {
+            String name = style.names().get(i);
+            String text = style.spreadsheet() ? SpreadsheetGuard.add(name) : name;
+            put(text, quoted || needsQuotes(text, i) || (style.spreadsheet() && !text.matches("\\w+")));
+            endCell(i);
+        }
     }
 
     /** @param marksEmpty whether a row of nothing but nulls is spelt out */
     void write(@Nullable Writable[] values, boolean marksEmpty) {
         row++;
-        empty = true;
-        for (int i = 0; i < cells.length; i++) {
+        boolean empty = true;
+        for (int i = 0; empty && i < style.kinds().length; i++) {
+            empty = values[i] == null;
+        }
+        emptyRows += empty && !marksEmpty ? 1 : 0;
+        hasLineBreak = false;
+        for (int i = 0; i < style.kinds().length; i++) {
             Writable value = values[i];
-            cells[i] = value == null ? null : text(value, i);
-            empty &= value == null;
+            if (empty && marksEmpty) {
+                out.put(NULL_MARK);
+            } else if (value != null && (style.spreadsheet() || !style.common()[i].print(value, out))) {
+                String text = text(value, i);
+                put(text, needsQuotes(text, i) || (isFreeText(i) && couldBeMisread(text, i)));
+            }
+            endCell(i);
         }
-        if (empty && marksEmpty) {
-            Arrays.fill(cells, CellReader.NULL_MARK);
-        } else if (empty) {
-            emptyRows++;
+        joinsRows = joinsRows || (hasLineBreak && looksLikeSeveralRows(values));
+    }
+
+    private void put(String text, boolean quoted) {
+        byte[] bytes = text.getBytes(UTF_8);
+        if (quoted) {
+            out.putQuoted(bytes, 0, bytes.length);
+            hasLineBreak |= CsvRow.hasLineBreak(text);
+        } else {
+            out.put(bytes);
         }
-        joinsRows = joinsRows || looksLikeSeveralRows();
-        csv.writeRecord(cells);
+    }
+
+    private void endCell(int column) {
+        out.put(column == style.kinds().length - 1 ? '\n' : delimiter);
     }
 
     private String text(Writable value, int column) {
         String text = FileExport.text(
                 value, style.formats().get(column), row, style.names().get(column));
-        return style.spreadsheet() && !staysANumber(text, kinds[column]) ? SpreadsheetGuard.add(text) : text;
+        return style.spreadsheet() && !staysANumber(text, style.kinds()[column]) ? SpreadsheetGuard.add(text) : text;
     }
 
     private static boolean staysANumber(String text, Kind kind) {
@@ -80,25 +118,55 @@ final class CsvLines {
                 && (kind == Kind.FRACTION || text.length() - 1 <= SpreadsheetGuard.EXACT_DIGITS);
     }
 
-    private boolean looksLikeSeveralRows() {
-        for (int i = 0; i < cells.length; i++) {
-            String cell = cells[i];
-            if (cell != null && isFreeText(i) && CsvRow.hasLineBreak(cell)) {
-                String[] texts = Arrays.stream(cells).map(Strings::nullToEmpty).toArray(String[]::new);
-                boolean[] quoted = new boolean[texts.length];
-                Arrays.fill(quoted, true);
-                return new CsvRow(row, texts, quoted).joinsRows(texts.length == 1 ? Delimiter.NONE : style.delimiter());
-            }
-        }
-        return false;
+    /** As any reader of CSV needs them. Some take a line that starts with # for a comment. */
+    private boolean needsQuotes(String text, int column) {
+        return text.isEmpty()
+                || text.indexOf(delimiter) >= 0
+                || text.indexOf('"') >= 0
+                || CsvRow.hasLineBreak(text)
+                || (column == 0 && text.charAt(0) == '#');
+    }
+
+    /** Whether an import would take the bare text for null, padding, damage or a header. */
+    private boolean couldBeMisread(String text, int column) {
+        // A spreadsheet may split at semicolons or tabs, and so start a formula in the middle of a bare cell.
+        return style.spreadsheet()
+                || isPadding(text.charAt(0))
+                || isPadding(text.charAt(text.length() - 1))
+                || NumberNormalizer.looksShortened(text)
+                || CellReader.looksLikeNull(text)
+                || (column == 0 && text.equals(style.names().get(0)));
+    }
+
+    private static boolean isPadding(char c) {
+        return c <= ' '
+                || c == FileText.BYTE_ORDER_MARK
+                || CharMatcher.whitespace().matches(c);
     }
 
     private boolean isFreeText(int column) {
-        return kinds[column] == Kind.TEXT || kinds[column] == Kind.OTHER;
+        return style.kinds()[column] == Kind.TEXT || style.kinds()[column] == Kind.OTHER;
     }
 
-    void flush() throws IOException {
-        csv.flush();
+    private boolean looksLikeSeveralRows(@Nullable Writable[] values) {
+        String[] texts = new String[style.kinds().length];
+        for (int i = 0; i < texts.length; i++) {
+            Writable value = values[i];
+            texts[i] = value == null ? "" : text(value, i);
+        }
+        boolean[] quoted = new boolean[texts.length];
+        Arrays.fill(quoted, true);
+        return new CsvRow(row, texts, quoted).joinsRows(texts.length == 1 ? Delimiter.NONE : style.delimiter());
+    }
+
+    /** The bytes that are not written yet. */
+    int size() {
+        return out.size();
+    }
+
+    void drainTo(OutputStream file) throws IOException {
+        file.write(out.array(), 0, out.size());
+        out.resize(0);
     }
 
     long emptyRows() {
@@ -108,32 +176,5 @@ final class CsvLines {
     /** Whether an import could take the quotes of a row for a mistake. */
     boolean joinsRows() {
         return joinsRows;
-    }
-
-    /** Beyond what CSV demands, quotes whatever an import would otherwise take for null, padding, damage or a header. */
-    private final class Quoting implements QuoteStrategy {
-        @Override
-        public boolean quoteEmpty(int line, int column) {
-            return true;
-        }
-
-        @Override
-        public boolean quoteValue(int line, int column, String value) {
-            // A spreadsheet may split at semicolons or tabs, and so start a formula in the middle of a bare cell.
-            return !empty
-                    && isFreeText(column)
-                    && (style.spreadsheet()
-                            || isPadding(value.charAt(0))
-                            || isPadding(value.charAt(value.length() - 1))
-                            || NumberNormalizer.looksShortened(value)
-                            || CellReader.looksLikeNull(value)
-                            || (column == 0 && value.equals(style.names().get(0))));
-        }
-
-        private static boolean isPadding(char c) {
-            return c <= ' '
-                    || c == FileText.BYTE_ORDER_MARK
-                    || CharMatcher.whitespace().matches(c);
-        }
     }
 }

@@ -2,6 +2,7 @@ package org.odpskit.engine.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -35,7 +36,7 @@ final class CsvRows implements AutoCloseable {
     private long byteOrderMarks;
 
     /** @param firstLine where to start; the lines above need not be CSV */
-    CsvRows(ImportFile source, Delimiter delimiter, int firstLine) {
+    CsvRows(ImportFile source, Delimiter delimiter, long firstLine) {
         this.source = source;
         try {
             text = new FileText(source.file(), source.charset());
@@ -53,7 +54,9 @@ final class CsvRows implements AutoCloseable {
                 .build(collector, text);
         rows = reader.iterator();
         try {
-            reader.skipLines(firstLine - 1);
+            for (long left = firstLine - 1; left > 0; left -= Integer.MAX_VALUE) {
+                reader.skipLines(Ints.saturatedCast(left));
+            }
         } catch (CsvParseException e) {
             close();
             throw source.atLine(firstLine, "the file ends above this line.", "Check -DheaderLine and -DskipLines.");
@@ -118,14 +121,16 @@ final class CsvRows implements AutoCloseable {
     }
 
     private final class Collector extends AbstractBaseCsvCallbackHandler<CsvRow> {
-        private final String[] cells = new String[ROW_CELLS];
-        private final boolean[] quoted = new boolean[ROW_CELLS];
+        private String[] cells = {};
+        private boolean[] quoted = {};
         private int width;
         private int chars;
 
         @Override
         protected void handleBegin(long line) {
-            Arrays.fill(cells, 0, width, "");
+            // A row is likely to be as wide as the last.
+            cells = new String[width];
+            quoted = new boolean[width];
             width = 0;
             chars = 0;
         }
@@ -141,13 +146,23 @@ final class CsvRows implements AutoCloseable {
                         "the row has more than " + Wording.count(ROW_CELLS, "cell") + " or 64 MB of text.",
                         "Check that the file is CSV or TSV, with one row on each line.");
             }
+            if (width == cells.length) {
+                cells = Arrays.copyOf(cells, 2 * width + 1);
+                quoted = Arrays.copyOf(quoted, cells.length);
+            }
             cells[width] = length == 0 ? "" : new String(buffer, offset, length);
             quoted[width++] = inQuotes;
         }
 
         @Override
         protected CsvRow buildRecord() {
-            return new CsvRow(getStartingLineNumber(), Arrays.copyOf(cells, width), Arrays.copyOf(quoted, width));
+            if (width == 0) {
+                // An empty line is how tunnel download writes a null in a table of one column.
+                return new CsvRow(getStartingLineNumber(), new String[] {""}, new boolean[1]);
+            }
+            return width == cells.length
+                    ? new CsvRow(getStartingLineNumber(), cells, quoted)
+                    : new CsvRow(getStartingLineNumber(), Arrays.copyOf(cells, width), Arrays.copyOf(quoted, width));
         }
 
         UserException refuse(String problem, String nextStep) {

@@ -3,7 +3,6 @@ package org.odpskit.engine.files;
 import com.aliyun.odps.Column;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
-import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.ByteSearch;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.table.RowReader;
 import org.odpskit.engine.table.RowWriter;
@@ -64,7 +64,7 @@ public interface FileExport extends RowWriter {
 
     /** The cell as text, unless that would alter it. */
     static String text(Writable cell, CellFormat format, long row, String column) {
-        if (cell instanceof Text string && !Utf8.isWellFormed(string.getBytes(), 0, string.getLength())) {
+        if (cell instanceof Text string && !ByteSearch.isUtf8(string.getBytes(), 0, string.getLength())) {
             throw new UserException(
                     "Row " + Wording.number(row) + " holds bytes that are not UTF-8 in column " + column + ".",
                     "The file would alter them. Have the job write text there, or make the column BINARY.");

@@ -41,7 +41,7 @@ enum FileFormat {
                     "-D" + csvOptions.get(0) + " is for CSV, but " + ImportFile.display(file) + " is " + title + ".",
                     "Leave the option out.");
         }
-        if (this == PARQUET && FileText.isGzip(file)) {
+        if (this == PARQUET && FileBytes.isGzip(file)) {
             throw new UserException(
                     "Parquet is compressed inside the file, and cannot be gzipped as well.",
                     "Use a plain .parquet file in place of " + ImportFile.display(file) + ".");

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
 import org.odpskit.engine.table.Partition;
+import org.odpskit.engine.table.RowPreparer;
 import org.odpskit.engine.table.RowReader;
 import org.odpskit.engine.table.TableDefinition;
 
@@ -39,6 +40,7 @@ public final class FileImport implements RowReader {
     /** For each of those, its place in a row. */
     private final int[] places;
 
+    private RowPreparer preparer = RowPreparer.NONE;
     private int opened;
     private FileRows current;
 
@@ -107,6 +109,7 @@ public final class FileImport implements RowReader {
             List<String> header = current.positionalHeader();
             current.close();
             current = openNext();
+            prepareWith(preparer);
             if (!Objects.equals(header, current.positionalHeader())) {
                 throw new UserException(
                         files.get(opened - 1).name() + " has another header than "
@@ -115,7 +118,7 @@ public final class FileImport implements RowReader {
             }
             cells = current.next();
         }
-        if (cells == null || (mapping == null && repeated.isEmpty() && named.isEmpty())) {
+        if (cells == null || givesWholeRows()) {
             return cells;
         }
         for (int i = 0; i < repeated.size(); i++) {
@@ -130,6 +133,18 @@ public final class FileImport implements RowReader {
             row[places[i]] = cells[i];
         }
         return row;
+    }
+
+    private boolean givesWholeRows() {
+        return mapping == null && repeated.isEmpty() && named.isEmpty();
+    }
+
+    /** As {@link FileRows#prepareWith}. Rows that it must put together itself stay as they are. */
+    public void prepareWith(RowPreparer preparer) {
+        this.preparer = preparer;
+        if (givesWholeRows()) {
+            current.prepareWith(preparer);
+        }
     }
 
     private void refuseOtherPartition(String column, @Nullable Writable cell) {

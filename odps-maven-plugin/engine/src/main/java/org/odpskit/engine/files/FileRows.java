@@ -3,10 +3,14 @@ package org.odpskit.engine.files;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.table.RowPreparer;
 import org.odpskit.engine.table.RowReader;
 
 /** The rows of one file of an import. */
 interface FileRows extends RowReader {
+
+    /** Call it before the first row. */
+    void prepareWith(RowPreparer preparer);
 
     /** Whether the file names this column, which was not asked for. */
     boolean leavesOut(String column);

@@ -3,24 +3,17 @@ package org.odpskit.engine.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.zip.GZIPInputStream;
 
 /** A plain or gzipped file's text, without a byte order mark and always ending in a line feed. */
 final class FileText extends Reader {
     static final char BYTE_ORDER_MARK = '\uFEFF';
-    static final int BUFFER_BYTES = 1 << 16;
 
     /**
      * Replaces bytes that the charset does not allow, so that they can be refused with their line and column,
@@ -28,24 +21,15 @@ final class FileText extends Reader {
      */
     private static final char UNDECODABLE = '\uDFFF';
 
-    private final FileChannel channel;
-    private final long size;
+    private final FileBytes bytes;
     private final Reader decoded;
     private boolean started;
     private boolean lineOpen;
     private boolean exhausted;
 
     FileText(Path file, Charset charset) throws IOException {
-        channel = FileChannel.open(file);
-        try {
-            size = channel.size();
-            InputStream bytes = Channels.newInputStream(channel);
-            decoded = new InputStreamReader(
-                    isGzip(file) ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes, decoder(charset));
-        } catch (IOException e) {
-            channel.close();
-            throw e;
-        }
+        bytes = FileBytes.of(file);
+        decoded = new InputStreamReader(bytes, decoder(charset));
     }
 
     private static CharsetDecoder decoder(Charset charset) {
@@ -62,20 +46,6 @@ final class FileText extends Reader {
         } catch (CharacterCodingException e) {
             throw new IllegalStateException("The decoder replaces bad bytes", e);
         }
-    }
-
-    static InputStream bytesOf(Path file) throws IOException {
-        InputStream bytes = Files.newInputStream(file);
-        try {
-            return isGzip(file) ? new GZIPInputStream(bytes) : bytes;
-        } catch (IOException e) {
-            bytes.close();
-            throw e;
-        }
-    }
-
-    static boolean isGzip(Path file) {
-        return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     }
 
     static boolean hasUndecodableBytes(String text) {
@@ -113,7 +83,7 @@ final class FileText extends Reader {
     }
 
     double fractionRead() throws IOException {
-        return size == 0 ? 1 : Math.min(1, (double) channel.position() / size);
+        return bytes.fractionRead();
     }
 
     @Override

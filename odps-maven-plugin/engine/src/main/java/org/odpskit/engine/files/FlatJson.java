@@ -1,6 +1,5 @@
 package org.odpskit.engine.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonParser;
@@ -11,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.format.ByteSearch;
 
 /**
  * Reads the commonest lines of JSON straight from bytes: an object of strings, numbers, booleans and nulls. It gives up
@@ -27,7 +27,10 @@ final class FlatJson {
 
     /** One place in a line. It keeps its key, which the next line is likely to have there too. */
     private static final class Member {
-        byte[] quotedKey = {};
+        int keyFrom;
+        /** With its colon, or 0 if there has been no key here. */
+        int keyLength;
+
         int number;
         int from;
         int to;
@@ -41,7 +44,7 @@ final class FlatJson {
     private int size;
     private boolean escaped;
 
-    /** @param bytes UTF-8, with a line break after each line */
+    /** @param bytes UTF-8, with a line break after each line, and {@link ByteSearch#PADDING} */
     FlatJson(byte[] bytes) {
         this.bytes = bytes;
     }
@@ -69,15 +72,14 @@ final class FlatJson {
             Arrays.setAll(members, i -> i < size ? members[i] : new Member());
         }
         Member member = members[size++];
-        int at = member.quotedKey.length == 0 ? NOT_FLAT : word(start, member.quotedKey);
-        at = at == NOT_FLAT ? otherKey(start, member) : at;
-        if (at == NOT_FLAT || bytes[skipSpaces(at)] != ':') {
+        if ((member.keyLength == 0 || !ByteSearch.repeats(bytes, member.keyFrom, start, member.keyLength))
+                && !readKey(start, member)) {
             return NOT_FLAT;
         }
-        member.from = skipSpaces(skipSpaces(at) + 1);
+        member.from = skipSpaces(start + member.keyLength);
         escaped = false;
         member.to = switch (bytes[member.from]) {
-            case '"' -> string(member.from);
+            case '"' -> stringEnd(member.from);
             case 't' -> word(member.from, TRUE);
             case 'f' -> word(member.from, FALSE);
             case 'n' -> word(member.from, NULL);
@@ -87,42 +89,32 @@ final class FlatJson {
         return member.to == NOT_FLAT ? NOT_FLAT : skipSpaces(member.to);
     }
 
-    private int otherKey(int start, Member member) {
+    private boolean readKey(int start, Member member) {
         escaped = false;
-        int end = bytes[start] == '"' ? string(start) : NOT_FLAT;
-        if (end != NOT_FLAT) {
-            member.quotedKey = Arrays.copyOfRange(bytes, start, end);
-            member.number = numbers.computeIfAbsent(unquoted(start, end, escaped), key -> {
-                keys.add(key);
-                return keys.size() - 1;
-            });
+        int end = bytes[start] == '"' ? stringEnd(start) : NOT_FLAT;
+        if (end == NOT_FLAT || bytes[skipSpaces(end)] != ':') {
+            return false;
         }
-        return end;
+        member.keyFrom = start;
+        member.keyLength = skipSpaces(end) + 1 - start;
+        member.number = numbers.computeIfAbsent(unquoted(start, end, escaped), key -> {
+            keys.add(key);
+            return keys.size() - 1;
+        });
+        return true;
     }
 
     private int word(int start, byte[] word) {
-        for (int i = 0; i < word.length; i++) {
-            if (bytes[start + i] != word[i]) {
-                return NOT_FLAT;
-            }
-        }
-        return start + word.length;
+        return ByteSearch.startsWith(bytes, start, word) ? start + word.length : NOT_FLAT;
     }
 
-    private int string(int opening) {
-        for (int at = opening + 1; ; at++) {
-            int next = bytes[at] & 0xFF;
-            if (next <= '"') {
-                if (next == '"' || next < ' ') {
-                    return next == '"' ? at + 1 : NOT_FLAT;
-                }
-            } else if (next == '\\') {
-                escaped = true;
-                if (!isEscape(++at)) {
-                    return NOT_FLAT;
-                }
-            }
+    private int stringEnd(int opening) {
+        int at = ByteSearch.specialInJson(bytes, opening + 1);
+        while (bytes[at] == '\\' && isEscape(at + 1)) {
+            escaped = true;
+            at = ByteSearch.specialInJson(bytes, at + 2);
         }
+        return bytes[at] == '"' ? at + 1 : NOT_FLAT;
     }
 
     private boolean isEscape(int at) {
@@ -194,13 +186,24 @@ final class FlatJson {
         return members[member].escaped;
     }
 
+    boolean isString(int member) {
+        return bytes[members[member].from] == '"';
+    }
+
+    String string(int index) {
+        Member member = members[index];
+        return unquoted(member.from, member.to, member.escaped);
+    }
+
     TypedSource.@Nullable Value value(int index) {
         Member member = members[index];
         return switch (bytes[member.from]) {
             case 'n' -> null;
-            case '"' -> new TypedSource.Value(unquoted(member.from, member.to, member.escaped), true);
-            default ->
-                new TypedSource.Value(new String(bytes, member.from, member.to - member.from, ISO_8859_1), false);
+            case '"' ->
+                member.escaped
+                        ? TypedSource.Value.of(string(index), true)
+                        : new TypedSource.Value(bytes, member.from + 1, member.to - 1, true);
+            default -> new TypedSource.Value(bytes, member.from, member.to, false);
         };
     }
 }

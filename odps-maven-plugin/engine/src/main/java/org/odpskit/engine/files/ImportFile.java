@@ -41,7 +41,7 @@ record ImportFile(Path file, Charset charset, boolean quotes) {
     /** Such files would otherwise be blamed on their charset. */
     private void refuseMisnamed() {
         String start;
-        try (InputStream bytes = FileText.bytesOf(file)) {
+        try (InputStream bytes = FileBytes.of(file)) {
             start = new String(bytes.readNBytes(8), StandardCharsets.ISO_8859_1);
         } catch (IOException e) {
             throw unreadable(e);
@@ -101,7 +101,7 @@ record ImportFile(Path file, Charset charset, boolean quotes) {
 
     /** Whether it has no bytes, once unpacked. */
     boolean isEmpty() {
-        try (InputStream bytes = FileText.bytesOf(file)) {
+        try (InputStream bytes = FileBytes.of(file)) {
             return bytes.read() < 0;
         } catch (IOException e) {
             throw unreadable(e);

@@ -3,7 +3,6 @@ package org.odpskit.engine.files;
 import static java.util.Objects.requireNonNull;
 
 import com.aliyun.odps.Column;
-import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Booleans;
 import com.google.gson.JsonElement;
@@ -26,6 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.ByteSearch;
 import org.odpskit.engine.value.Types;
 
 /** A file with one JSON object on each line. Java reads it, because DuckDB would pass numbers through a double. */
@@ -50,7 +50,7 @@ final class JsonLinesSource implements TypedSource {
     JsonLinesSource(ImportFile file) {
         this.file = file;
         Set<String> keys = new HashSet<>();
-        blocks = new LineBlocks(file, OrderedWork.TASK_BYTES);
+        blocks = new LineBlocks(file, OrderedWork.TASK_BYTES, CsvRows.ROW_CHARS);
         try (OrderedWork<Contents> checks = new OrderedWork<>(this::nextCheck)) {
             while (keys.size() <= MOST_KEYS && checks.hasNext()) {
                 Contents contents = requireNonNull(checks.next());
@@ -78,7 +78,7 @@ final class JsonLinesSource implements TypedSource {
     }
 
     private Contents check(LineBlocks.Block block) {
-        boolean wellFormed = Utf8.isWellFormed(block.bytes(), 0, block.length());
+        boolean wellFormed = ByteSearch.isUtf8(block.bytes(), 0, block.length());
         FlatJson flat = new FlatJson(block.bytes());
         Set<String> keys = new HashSet<>();
         long rows = 0;
@@ -105,7 +105,7 @@ final class JsonLinesSource implements TypedSource {
     private boolean checkLine(LineBlocks.Block block, int from, int to, Set<String> keys) {
         String line = block.text(from, to);
         long offset = block.offset() + from;
-        if (!Utf8.isWellFormed(block.bytes(), from, to - from)
+        if (!ByteSearch.isUtf8(block.bytes(), from, to)
                 || !(line.isBlank() || addKeys(line, offset, keys) || addKeys(withPlainNumbers(line), offset, keys))) {
             throw malformed(offset);
         }
@@ -162,7 +162,8 @@ final class JsonLinesSource implements TypedSource {
         selected = Arrays.stream(positions).mapToObj(names::get).toList();
         staysJson = Booleans.toArray(
                 Lists.transform(columns, column -> column.getTypeInfo().equals(Types.JSON)));
-        blocks = new LineBlocks(file, OrderedWork.TASK_BYTES / (1 + columns.size() / COLUMNS_OF_FULL_BLOCK));
+        blocks = new LineBlocks(
+                file, OrderedWork.TASK_BYTES / (1 + columns.size() / COLUMNS_OF_FULL_BLOCK), CsvRows.ROW_CHARS);
     }
 
     @Override
@@ -200,13 +201,11 @@ final class JsonLinesSource implements TypedSource {
         @Nullable Value[] values = new Value[staysJson.length];
         for (int member = 0; member < flat.size(); member++) {
             for (int column : columnsOfKeys.get(flat.key(member))) {
-                Value value = flat.value(member);
-                if (value != null
-                        && value.isString()
-                        && (staysJson[column] || (flat.hasEscapes(member) && hasHalfAPair(value.text())))) {
+                if (flat.isString(member)
+                        && (staysJson[column] || (flat.hasEscapes(member) && hasHalfAPair(flat.string(member))))) {
                     return null;
                 }
-                values[column] = value;
+                values[column] = flat.value(member);
             }
         }
         return values;
@@ -228,7 +227,7 @@ final class JsonLinesSource implements TypedSource {
                 if (escapes && hasHalfAPair(text)) {
                     throw malformed(offset);
                 }
-                values[i] = new Value(text, member instanceof JsonPrimitive primitive && primitive.isString());
+                values[i] = Value.of(text, member instanceof JsonPrimitive primitive && primitive.isString());
             }
         }
         return values;

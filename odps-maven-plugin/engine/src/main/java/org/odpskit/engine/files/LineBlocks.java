@@ -3,31 +3,27 @@ package org.odpskit.engine.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.format.ByteSearch;
 
 /** Cuts a plain or gzipped UTF-8 file into blocks of whole lines, without a byte order mark. */
 final class LineBlocks implements AutoCloseable {
-    private static final byte[] BYTE_ORDER_MARK =
+    static final byte[] BYTE_ORDER_MARK =
             String.valueOf(FileText.BYTE_ORDER_MARK).getBytes(UTF_8);
 
     /**
-     * The last of its {@code length} bytes is a line break.
+     * The last of its {@code length} bytes is a line break, and {@link ByteSearch#PADDING} follows.
      *
      * @param offset where it starts in the file's text
      */
     record Block(byte[] bytes, int length, long offset) {
         /** The position of the next line break. */
         int lineEnd(int from) {
-            int end = from;
-            while (bytes[end] != '\n' && bytes[end] != '\r') {
-                end++;
-            }
-            return end;
+            return ByteSearch.lineBreak(bytes, from, length);
         }
 
         int nextLine(int lineEnd) {
@@ -41,16 +37,21 @@ final class LineBlocks implements AutoCloseable {
 
     private final ImportFile file;
     private final int size;
-    private final InputStream in;
+    private final int lineChars;
+    private final FileBytes in;
     private byte[] rest;
     private long offset;
 
-    /** @param size about how many bytes a block has, unless one line has more */
-    LineBlocks(ImportFile file, int size) {
+    /**
+     * @param size about how many bytes a block has, unless one line has more
+     * @param lineChars a longer line is refused
+     */
+    LineBlocks(ImportFile file, int size, int lineChars) {
+        this.lineChars = lineChars;
         this.file = file;
         this.size = size;
         try {
-            in = FileText.bytesOf(file.file());
+            in = FileBytes.of(file.file());
             byte[] first = in.readNBytes(BYTE_ORDER_MARK.length);
             rest = Arrays.equals(first, BYTE_ORDER_MARK) ? new byte[0] : first;
         } catch (IOException e) {
@@ -66,16 +67,19 @@ final class LineBlocks implements AutoCloseable {
         int cut = 0;
         while (cut == 0) {
             refuseLongLine(bytes, length);
-            bytes = Arrays.copyOf(bytes, length + Math.max(size, length / 4));
-            length += read(bytes, length);
+            int capacity = length + Math.max(size, length / 4);
+            bytes = Arrays.copyOf(bytes, capacity + ByteSearch.PADDING);
+            length += read(bytes, length, capacity);
             if (length == 0) {
                 return null;
             }
-            if (length < bytes.length) {
+            if (length == capacity) {
+                cut = afterLastLine(bytes, length);
+            } else if (bytes[length - 1] == '\n') {
+                cut = length;
+            } else {
                 bytes[length] = '\n';
                 cut = ++length;
-            } else {
-                cut = afterLastLine(bytes);
             }
         }
         rest = Arrays.copyOfRange(bytes, cut, length);
@@ -86,17 +90,25 @@ final class LineBlocks implements AutoCloseable {
     }
 
     /** A carriage return at the very end may be half of a line break. */
-    private static int afterLastLine(byte[] bytes) {
-        int cut = bytes.length;
-        while (cut > 0 && bytes[cut - 1] != '\n' && (bytes[cut - 1] != '\r' || cut == bytes.length)) {
+    private static int afterLastLine(byte[] bytes, int length) {
+        int cut = length;
+        while (cut > 0 && bytes[cut - 1] != '\n' && (bytes[cut - 1] != '\r' || cut == length)) {
             cut--;
         }
         return cut;
     }
 
-    private int read(byte[] bytes, int from) {
+    private int read(byte[] bytes, int from, int to) {
         try {
-            return in.readNBytes(bytes, from, bytes.length - from);
+            return in.readNBytes(bytes, from, to - from);
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+
+    double fractionRead() {
+        try {
+            return in.fractionRead();
         } catch (IOException e) {
             throw file.unreadable(e);
         }
@@ -104,12 +116,12 @@ final class LineBlocks implements AutoCloseable {
 
     /** The limit counts characters, each of which has one byte that does not continue another. */
     private void refuseLongLine(byte[] bytes, int length) {
-        if (length > CsvRows.ROW_CHARS
-                && (length / 3 > CsvRows.ROW_CHARS
+        if (length > lineChars
+                && (length / 3 > lineChars
                         || IntStream.range(0, length)
                                         .filter(i -> (bytes[i] & 0xC0) != 0x80)
                                         .count()
-                                > CsvRows.ROW_CHARS)) {
+                                > lineChars)) {
             throw TypedSource.tooLong(file);
         }
     }
@@ -117,7 +129,7 @@ final class LineBlocks implements AutoCloseable {
     /** Counts such lines from the top of the file up to the one at the offset. That is slow, so it is only for messages. */
     static long count(ImportFile file, long offset, Predicate<String> counted) {
         long count = 0;
-        try (LineBlocks blocks = new LineBlocks(file, OrderedWork.TASK_BYTES)) {
+        try (LineBlocks blocks = new LineBlocks(file, OrderedWork.TASK_BYTES, CsvRows.ROW_CHARS)) {
             for (Block block; blocks.offset <= offset && (block = blocks.next()) != null; ) {
                 for (int at = 0; at < block.length() && block.offset() + at <= offset; ) {
                     int end = block.lineEnd(at);

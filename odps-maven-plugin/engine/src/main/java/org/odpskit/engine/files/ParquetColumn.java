@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.odpskit.engine.value.FixedOffset;
+import org.odpskit.engine.format.FixedOffset;
 import org.odpskit.engine.value.Types;
 
 /**

@@ -165,7 +165,7 @@ final class ParquetSource implements TypedSource {
                     String text = rows.getString(i + 1);
                     values[i] = text == null
                             ? null
-                            : new Value(strings[i] ? text : NAN.getOrDefault(text, text), strings[i]);
+                            : Value.of(strings[i] ? text : NAN.getOrDefault(text, text), strings[i]);
                     bytes += Long.BYTES + (text == null ? 0 : text.length());
                 }
                 batch.add(values);

@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.table.RowPreparer;
 import org.odpskit.engine.table.TableDefinition;
 
 /** A Parquet or JSON lines file as rows of a table. Columns are found by name, and values must fit as in CSV. */
@@ -23,10 +25,10 @@ final class TypedFileReader implements FileRows {
     private final List<String> leftOut;
     private final ThreadLocal<Readers> readers;
     private final OrderedWork<Converted> batches = new OrderedWork<>(this::nextTask);
-    private final @Nullable String nullText;
     private final ImportNotes notes;
     private final boolean byPosition;
     private Converted batch = new Converted(Collections.emptyIterator(), null);
+    private RowPreparer preparer = RowPreparer.NONE;
     private long row;
 
     private record Readers(CellReader[] strings, CellReader[] others) {}
@@ -45,7 +47,6 @@ final class TypedFileReader implements FileRows {
         this.file = file;
         this.notes = notes;
         byPosition = mapping != null && mapping.hasPositions();
-        nullText = options.nullText();
         Supplier<Readers> newReaders = () -> new Readers(
                 CellReader.of(columns, context.zone(), options),
                 CellReader.of(columns, context.zone(), options.forTypedNumbers()));
@@ -132,8 +133,13 @@ final class TypedFileReader implements FileRows {
     private Converted convert(TypedSource.Batch values) {
         Readers own = readers.get();
         List<@Nullable Writable[]> rows = new ArrayList<>();
+        Consumer<@Nullable Writable[]> prepare = preparer.newBatch();
         try {
-            values.rows().accept(each -> rows.add(convert(each, own)));
+            values.rows().accept(each -> {
+                @Nullable Writable[] cells = convert(each, own);
+                prepare.accept(cells);
+                rows.add(cells);
+            });
             return new Converted(rows.iterator(), null);
         } catch (BadCell e) {
             return new Converted(rows.iterator(), () -> refuseRow(e.problem, e.nextStep));
@@ -146,14 +152,11 @@ final class TypedFileReader implements FileRows {
         @Nullable Writable[] cells = new Writable[values.length];
         for (int i = 0; i < cells.length; i++) {
             TypedSource.Value value = values[i];
-            if (value != null && value.text().length() > CsvRows.CELL_CHARS) {
+            if (value != null && value.isTooLong()) {
                 throw TypedSource.tooLong(file);
             }
             try {
-                cells[i] = value == null
-                        ? null
-                        : (value.isString() ? own.strings() : own.others())
-                                [i].read(value.text(), !value.text().equals(nullText));
+                cells[i] = value == null ? null : value.readWith((value.isString() ? own.strings() : own.others())[i]);
             } catch (UserException e) {
                 throw new BadCell(source.names().get(positions[i]), e);
             }
@@ -176,6 +179,11 @@ final class TypedFileReader implements FileRows {
 
     private UserException refusal(String problem, String nextStep) {
         return new UserException(file.name() + ": " + problem, nextStep);
+    }
+
+    @Override
+    public void prepareWith(RowPreparer preparer) {
+        this.preparer = preparer;
     }
 
     @Override

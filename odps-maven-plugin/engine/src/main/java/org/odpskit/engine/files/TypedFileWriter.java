@@ -115,7 +115,7 @@ final class TypedFileWriter implements FileExport {
     private String format(String rowGroups) {
         return parquet
                 ? "FORMAT parquet, " + rowGroups
-                : "FORMAT json, COMPRESSION " + (FileText.isGzip(file) ? "'gzip'" : "'none'");
+                : "FORMAT json, COMPRESSION " + (FileBytes.isGzip(file) ? "'gzip'" : "'none'");
     }
 
     @Override

@@ -1,16 +1,38 @@
 package org.odpskit.engine.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.aliyun.odps.Column;
+import com.aliyun.odps.io.Writable;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.format.ByteSearch;
 
 /** The columns and rows of a Parquet or JSON lines file, with each value as text that loses nothing. */
 interface TypedSource extends AutoCloseable {
 
-    /** @param isString whether the file holds a string, and not a number, time or nested value */
-    record Value(String text, boolean isString) {}
+    /**
+     * @param bytes UTF-8, with {@link ByteSearch#PADDING}
+     * @param isString whether the file holds a string, and not a number, time or nested value
+     */
+    record Value(byte[] bytes, int from, int to, boolean isString) {
+        static Value of(String text, boolean isString) {
+            byte[] bytes = ByteSearch.padded(text);
+            return new Value(bytes, 0, bytes.length - ByteSearch.PADDING, isString);
+        }
+
+        boolean isTooLong() {
+            return to - from > CsvRows.CELL_CHARS
+                    && new String(bytes, from, to - from, UTF_8).length() > CsvRows.CELL_CHARS;
+        }
+
+        @Nullable
+        Writable readWith(CellReader reader) {
+            return reader.read(bytes, from, to, !reader.isNullText(bytes, from, to));
+        }
+    }
 
     /**
      * Some consecutive rows.

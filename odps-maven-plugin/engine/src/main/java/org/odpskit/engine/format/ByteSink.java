@@ -26,6 +26,25 @@ public final class ByteSink {
         reserve(1)[size++] = (byte) value;
     }
 
+    public void put(byte[] source) {
+        put(source, 0, source.length);
+    }
+
+    /** Appends a cell of CSV in double quotes, and doubles those that it holds. */
+    public void putQuoted(byte[] source, int from, int to) {
+        byte[] into = reserve(2 * (to - from) + 2);
+        int at = size;
+        into[at++] = '"';
+        for (int i = from; i < to; i++) {
+            into[at++] = source[i];
+            if (source[i] == '"') {
+                into[at++] = '"';
+            }
+        }
+        into[at++] = '"';
+        size = at;
+    }
+
     public void put(byte[] source, int from, int length) {
         System.arraycopy(source, from, reserve(length), size, length);
         size += length;

@@ -49,7 +49,8 @@ public final class CellFormat {
 
     static CellFormat of(TypeInfo type, TimeText time) {
         return switch (type.getOdpsType()) {
-            case STRING -> new CellFormat(Text.class, text -> limited(new Text(text.getBytes(UTF_8))), Text::toString);
+            case STRING ->
+                new CellFormat(Text.class, text -> limited(new Text(text.getBytes(UTF_8))), CellFormat::decode);
             case CHAR -> new CellFormat(Text.class, t -> new CharWritable(fit(t, type)), c -> fit(c.toString(), type));
             case VARCHAR ->
                 new CellFormat(Text.class, t -> new VarcharWritable(fit(t, type)), c -> fit(c.toString(), type));
@@ -98,14 +99,23 @@ public final class CellFormat {
 
     /** The text, unless it is longer than MaxCompute allows. */
     public static Text limited(Text text) {
-        if (text.getLength() > Limits.STRING_BYTES) {
+        checkLength(text.getLength());
+        return text;
+    }
+
+    public static void checkLength(int bytes) {
+        if (bytes > Limits.STRING_BYTES) {
             throw new CellException("at most 8 MB, MaxCompute's limit for a STRING value");
         }
-        return text;
     }
 
     Class<? extends Writable> cellClass() {
         return cellClass;
+    }
+
+    /** As the cell's own toString, which takes several times as long. */
+    private static String decode(Text text) {
+        return new String(text.getBytes(), 0, text.getLength(), UTF_8);
     }
 
     private static String fit(String text, TypeInfo type) {

@@ -1,34 +1,71 @@
 package org.odpskit.engine.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.aliyun.odps.io.DatetimeWritable;
+import com.aliyun.odps.Column;
+import com.aliyun.odps.io.BigDecimalWritable;
+import com.aliyun.odps.io.BooleanWritable;
 import com.aliyun.odps.io.DoubleWritable;
+import com.aliyun.odps.io.IntWritable;
 import com.aliyun.odps.io.LongWritable;
-import java.time.LocalDate;
+import com.aliyun.odps.io.Text;
+import com.aliyun.odps.io.Writable;
+import com.aliyun.odps.type.DecimalTypeInfo;
+import com.aliyun.odps.type.TypeInfo;
+import java.math.BigDecimal;
 import java.time.ZoneId;
-import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.table.Limits;
 
 /**
- * Reads the commonest spellings straight from bytes. Each method returns null for anything else, right or wrong, and
- * {@link CellFormat} then decides. Arrays need {@link ByteSearch#PADDING} spare bytes after their data.
+ * Reads the commonest spellings of one column's cells straight from bytes. Arrays need {@link ByteSearch#PADDING} spare bytes
+ * after their data.
  */
 public final class CommonCells {
     /** Below 2^53 a double holds the digits exactly, so that one division rounds as parsing does. */
     private static final int EXACT_DIGITS = 15;
 
-    private static final int DAY_SECONDS = 86_400;
-    private static final int CACHED_DAYS = 1024;
-    private static final long IRREGULAR = Long.MIN_VALUE;
+    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
+            .limit(NumberPrinter.SHORT_DIGITS + 1)
+            .toArray();
+    private static final byte[] TRUE = "true".getBytes(US_ASCII);
+    private static final byte[] FALSE = "false".getBytes(US_ASCII);
 
-    private final ZoneId zone;
-    private final int[] days = new int[CACHED_DAYS];
-    private final long[] midnights = new long[CACHED_DAYS];
+    /** Serves one thread. Each type has its own class, so that the JIT compiles it once, and not into every caller. */
+    public interface Reader {
+        /** Null for any other spelling, right or wrong. {@link CellFormat} then decides. */
+        @Nullable
+        Writable read(byte[] bytes, int from, int to);
 
-    /** An instance caches the days it has seen, and serves one thread. */
-    public CommonCells(ZoneId zone) {
-        this.zone = zone;
+        default @Nullable Writable read(String text) {
+            byte[] bytes = ByteSearch.padded(text);
+            return read(bytes, 0, bytes.length - ByteSearch.PADDING);
+        }
+    }
+
+    private CommonCells() {}
+
+    public static Reader reader(TypeInfo type, ZoneId zone) {
+        return switch (type.getOdpsType()) {
+            case BIGINT -> CommonCells::bigint;
+            case INT -> CommonCells::integer;
+            case STRING -> CommonCells::text;
+            case DOUBLE -> CommonCells::real;
+            case DECIMAL -> decimals((DecimalTypeInfo) type);
+            case BOOLEAN -> CommonCells::truth;
+            case DATE -> new CommonTimes(zone)::date;
+            case DATETIME -> new CommonTimes(zone)::datetime;
+            case TIMESTAMP -> new CommonTimes(zone)::timestamp;
+            default -> (bytes, from, to) -> null;
+        };
+    }
+
+    public static Reader[] readers(List<Column> columns, ZoneId zone) {
+        return columns.stream()
+                .map(column -> reader(column.getTypeInfo(), zone))
+                .toArray(Reader[]::new);
     }
 
     public static @Nullable LongWritable bigint(byte[] bytes, int from, int to) {
@@ -37,90 +74,63 @@ public final class CommonCells {
         return value < 0 ? null : new LongWritable(negative ? -value : value);
     }
 
-    public static @Nullable DoubleWritable real(String text) {
-        return real(padded(text), 0, text.length());
+    private static @Nullable IntWritable integer(byte[] bytes, int from, int to) {
+        LongWritable wide = bigint(bytes, from, to);
+        return wide == null || wide.get() != (int) wide.get() ? null : new IntWritable((int) wide.get());
     }
 
-    public static @Nullable DoubleWritable real(byte[] bytes, int from, int to) {
-        if (to - from > EXACT_DIGITS) {
+    private static @Nullable Text text(byte[] bytes, int from, int to) {
+        if (to - from > Limits.STRING_BYTES || !ByteSearch.isUtf8(bytes, from, to)) {
             return null;
         }
-        int point = from;
-        while (point < to && bytes[point] != '.') {
-            point++;
+        Text text = new Text();
+        text.set(bytes, from, to - from);
+        return text;
+    }
+
+    private static @Nullable DoubleWritable real(byte[] bytes, int from, int to) {
+        int start = bytes[from] == '-' ? from + 1 : from;
+        int point = ByteSearch.indexOf('.', bytes, start, to);
+        long digits = to - start > EXACT_DIGITS ? -1 : withoutPoint(bytes, start, point, to);
+        if (digits < 0) {
+            return null;
         }
+        double magnitude = (double) digits / POWERS_OF_TEN[places(point, to)];
+        return new DoubleWritable(start == from ? magnitude : -magnitude);
+    }
+
+    private static Reader decimals(DecimalTypeInfo type) {
+        int scale = type.getScale();
+        int wholeDigits = type.getPrecision() - scale;
+        return (bytes, from, to) -> decimal(bytes, from, to, wholeDigits, scale);
+    }
+
+    private static @Nullable BigDecimalWritable decimal(byte[] bytes, int from, int to, int wholeDigits, int scale) {
+        int start = bytes[from] == '-' ? from + 1 : from;
+        int point = ByteSearch.indexOf('.', bytes, start, to);
+        boolean fits =
+                to - start <= NumberPrinter.SHORT_DIGITS && point - start <= wholeDigits && places(point, to) <= scale;
+        long digits = fits ? withoutPoint(bytes, start, point, to) : -1;
+        return digits < 0
+                ? null
+                : new BigDecimalWritable(BigDecimal.valueOf(start == from ? digits : -digits, places(point, to)));
+    }
+
+    /** 125 for "12.5", or -1 if that is no such number. */
+    private static long withoutPoint(byte[] bytes, int from, int point, int to) {
         long whole = DigitWords.parse(bytes, from, point);
         long fraction = point == to ? 0 : DigitWords.parse(bytes, point + 1, to);
-        long scale = 1;
-        for (int i = point + 1; i < to; i++) {
-            scale *= 10;
-        }
-        return whole < 0 || fraction < 0 ? null : new DoubleWritable((double) (whole * scale + fraction) / scale);
+        return whole < 0 || fraction < 0 ? -1 : whole * POWERS_OF_TEN[places(point, to)] + fraction;
     }
 
-    /** Reads "2014-12-01 10:00:00", with or without " 123" after it. */
-    public @Nullable DatetimeWritable datetime(String text) {
-        return datetime(padded(text), 0, text.length());
+    private static int places(int point, int to) {
+        return Math.max(0, to - point - 1);
     }
 
-    public @Nullable DatetimeWritable datetime(byte[] bytes, int from, int to) {
-        int length = to - from;
-        boolean shaped = (length == 19 || (length == 23 && bytes[from + 19] == ' '))
-                && bytes[from + 4] == '-'
-                && bytes[from + 7] == '-'
-                && bytes[from + 10] == ' '
-                && bytes[from + 13] == ':'
-                && bytes[from + 16] == ':';
-        if (!shaped) {
-            return null;
-        }
-        int century = twoDigits(bytes, from);
-        int year = twoDigits(bytes, from + 2);
-        int month = twoDigits(bytes, from + 5);
-        int day = twoDigits(bytes, from + 8);
-        int hour = twoDigits(bytes, from + 11);
-        int minute = twoDigits(bytes, from + 14);
-        int second = twoDigits(bytes, from + 17);
-        long millis = length == 19 ? 0 : DigitWords.parse(bytes, from + 20, to);
-        if ((century | year | hour | minute | second | millis) < 0 || hour > 23 || minute > 59 || second > 59) {
-            return null;
-        }
-        long midnight = midnight(century * 100 + year, month, day);
-        return midnight == IRREGULAR
-                ? null
-                : new DatetimeWritable((midnight + hour * 3600L + minute * 60L + second) * 1000 + millis);
-    }
-
-    /** The epoch second at which the day starts, or IRREGULAR if it is no day or the clocks change on it. */
-    private long midnight(int year, int month, int day) {
-        if (month < 1 || month > 12 || day < 1 || day > 31) {
-            return IRREGULAR;
-        }
-        int key = (year * 12 + month) * 31 + day;
-        int slot = key % CACHED_DAYS;
-        if (days[slot] != key) {
-            days[slot] = key;
-            midnights[slot] = lookUpMidnight(LocalDate.of(year, month, 1), day);
-        }
-        return midnights[slot];
-    }
-
-    private long lookUpMidnight(LocalDate month, int day) {
-        if (day > month.lengthOfMonth()) {
-            return IRREGULAR;
-        }
-        LocalDate date = month.withDayOfMonth(day);
-        long start = date.atStartOfDay(zone).toEpochSecond();
-        return date.plusDays(1).atStartOfDay(zone).toEpochSecond() - start == DAY_SECONDS ? start : IRREGULAR;
-    }
-
-    private static int twoDigits(byte[] bytes, int at) {
-        int tens = bytes[at] - '0';
-        int ones = bytes[at + 1] - '0';
-        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
-    }
-
-    private static byte[] padded(String text) {
-        return Arrays.copyOf(text.getBytes(ISO_8859_1), text.length() + ByteSearch.PADDING);
+    private static @Nullable BooleanWritable truth(byte[] bytes, int from, int to) {
+        byte[] word = to - from == TRUE.length ? TRUE : FALSE;
+        return to - from == word.length && ByteSearch.startsWith(bytes, from, word)
+                ? new BooleanWritable(word.length == TRUE.length)
+                : null;
     }
 }

@@ -11,6 +11,7 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
+import org.apache.commons.lang3.StringUtils;
 
 /** The text of a value of the JSON type. As on MaxCompute, it keeps neither spaces nor the order of keys. */
 public final class JsonText {
@@ -51,7 +52,7 @@ public final class JsonText {
     }
 
     private static JsonPrimitive number(String digits) {
-        if (digits.matches("-?\\d+")) {
+        if (StringUtils.containsNone(digits, '.', 'e', 'E')) {
             Long whole = Longs.tryParse(digits);
             if (whole != null) {
                 return new JsonPrimitive(whole);

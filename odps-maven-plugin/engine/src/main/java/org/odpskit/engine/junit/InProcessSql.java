@@ -1,6 +1,7 @@
 package org.odpskit.engine.junit;
 
 import com.aliyun.odps.counter.Counters;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.odpskit.engine.function.FunctionHost;
 import org.odpskit.engine.job.EngineOptions;
 import org.odpskit.engine.sql.duckdb.DuckDbDriver;
 import org.odpskit.engine.sql.function.udf.FunctionRules;
+import org.odpskit.engine.sql.parse.LargeStack;
 import org.odpskit.engine.sql.parse.SqlStatement;
 import org.odpskit.engine.sql.session.LocalSql;
 import org.odpskit.engine.sql.session.SqlOptions;
@@ -52,21 +54,26 @@ final class InProcessSql {
         // Functions see the project's zone, as on the cluster.
         TimeZone.setDefault(TimeZone.getTimeZone(warehouse.zone()));
         try {
-            for (SqlStatement statement : session.split(script)) {
-                if (statement.isQuery()) {
-                    last.clear();
-                    session.query(statement, (columns, rows) -> {
-                        PlainValues values = new PlainValues(columns, warehouse.zone());
-                        rows.forEach(row -> last.add(values.fromRow(row, true)));
-                    });
-                } else if (session.execute(statement) instanceof SqlResult.Rows listing) {
-                    last.clear();
-                    listing.rows().forEach(row -> last.add(new ArrayList<>(row)));
-                }
-            }
+            LargeStack.run(() ->
+                    session.split(script).forEach(statement -> execute(statement, session, warehouse.zone(), last)));
             return last;
         } finally {
             TimeZone.setDefault(host);
+        }
+    }
+
+    /** @param last takes the statement's rows, if it gives any, in place of those that it holds */
+    private static void execute(
+            SqlStatement statement, LocalSql session, ZoneId zone, List<List<@Nullable Object>> last) {
+        if (statement.isQuery()) {
+            last.clear();
+            session.query(statement, (columns, rows) -> {
+                PlainValues values = new PlainValues(columns, zone);
+                rows.forEach(row -> last.add(values.fromRow(row, true)));
+            });
+        } else if (session.execute(statement) instanceof SqlResult.Rows listing) {
+            last.clear();
+            listing.rows().forEach(row -> last.add(new ArrayList<>(row)));
         }
     }
 

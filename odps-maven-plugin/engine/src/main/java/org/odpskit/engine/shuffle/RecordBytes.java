@@ -13,6 +13,7 @@ final class RecordBytes {
     static final int HEADER = 2 * Integer.BYTES;
     static final int PADDING = Long.BYTES;
 
+    private static final long ONES = 0x0101010101010101L;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -51,6 +52,12 @@ final class RecordBytes {
             }
         }
         return 0;
+    }
+
+    /** How many of the eight bytes from there on come before the first that ends or escapes a key text. */
+    static int beforeMark(byte[] bytes, int at) {
+        long word = Long.reverseBytes(word(bytes, at));
+        return Long.numberOfTrailingZeros((word - (RowEncoder.ESCAPE + 1) * ONES) & ~word & (ONES << 7)) / Byte.SIZE;
     }
 
     static long word(byte[] bytes, int at) {

@@ -7,13 +7,14 @@ import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.format.ByteSink;
 
 /** Undoes {@link RowEncoder}. Every cell is a new object, because reducers hold on to the previous key. */
 final class RowDecoder {
     private final FieldEncoding[] fields;
     private final int groupFields;
     private byte[] bytes = new byte[0];
-    private byte[] scratch = new byte[64];
+    private final ByteSink scratch = new ByteSink(64);
     private int at;
     private int groupLength;
 
@@ -26,9 +27,7 @@ final class RowDecoder {
     Writable[] decode(byte[] source, int record) {
         bytes = source;
         at = record + RecordBytes.HEADER;
-        if (scratch.length < RecordBytes.length(source, record)) {
-            scratch = new byte[RecordBytes.length(source, record)];
-        }
+
         @Nullable Writable[] row = new Writable[fields.length];
         for (int i = 0; i < fields.length; i++) {
             row[fields[i].position()] = decodeCell(fields[i]);
@@ -76,27 +75,22 @@ final class RowDecoder {
     }
 
     private Text readKeyText(int flip) {
-        int length = readAsciiWords(flip);
-        int from = at + length;
-        for (int b = (bytes[from++] ^ flip) & 0xFF; b != RowEncoder.END_OF_TEXT; b = (bytes[from++] ^ flip) & 0xFF) {
-            scratch[length++] = (byte) (b == RowEncoder.ESCAPE ? bytes[from++] ^ flip : b - RowEncoder.TEXT_SHIFT);
-        }
-        at = from;
         Text text = new Text();
-        text.set(scratch, 0, length);
-        return text;
-    }
-
-    /** Copies key text by the word, until one holds its end or a byte that is not ASCII. Returns the bytes copied. */
-    private int readAsciiWords(int flip) {
-        for (int length = 0; ; length += Long.BYTES) {
-            long word = RecordBytes.word(bytes, at + length) ^ flip;
-            long ascii = word - RowEncoder.TEXT_SHIFTS;
-            if (((word | ascii) & RowEncoder.HIGH_BITS) != 0) {
-                return length;
-            }
-            RecordBytes.putWord(scratch, length, ascii);
+        int end = at;
+        for (int plain = Long.BYTES; flip == 0 && plain == Long.BYTES; end += plain) {
+            plain = RecordBytes.beforeMark(bytes, end);
         }
+        if (flip == 0 && bytes[end] == RowEncoder.END_OF_TEXT) {
+            text.set(bytes, at, end - at);
+            at = end + 1;
+            return text;
+        }
+        scratch.resize(0);
+        for (int b = bytes[at++] ^ flip; b != RowEncoder.END_OF_TEXT; b = bytes[at++] ^ flip) {
+            scratch.put(b == RowEncoder.ESCAPE ? bytes[at++] ^ flip : b);
+        }
+        text.set(scratch.array(), 0, scratch.size());
+        return text;
     }
 
     private Text readText() {

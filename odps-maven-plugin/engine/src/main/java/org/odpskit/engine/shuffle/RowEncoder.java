@@ -18,18 +18,13 @@ import org.odpskit.engine.format.CellFormat;
  * <ul>
  *   <li>A whole number is a byte for its sign and size, then only its significant bytes, so that several short ids fit
  *       one sort prefix.
- *   <li>Key text has each byte raised by 2 and ends in 1. The three bytes that would overflow, which UTF-8 never uses,
- *       take two bytes each.
+ *   <li>Key text ends in 1. Each of its bytes from 0 to 2 has a 2 before it.
  * </ul>
  */
 final class RowEncoder {
     static final int NULL = 0;
     static final int END_OF_TEXT = 1;
-    static final int TEXT_SHIFT = 2;
-    static final long TEXT_SHIFTS = TEXT_SHIFT * 0x0101010101010101L;
-    static final long HIGH_BITS = 0x8080808080808080L;
-    static final int ESCAPE = 0xFF;
-    static final int FIRST_ESCAPED = ESCAPE - TEXT_SHIFT;
+    static final int ESCAPE = 2;
     /** The first byte of the number 0. Longer positive numbers count up from it, negative ones down from below it. */
     static final int ZERO = 0x80;
 
@@ -122,17 +117,15 @@ final class RowEncoder {
         byte[] bytes = out.reserve(2 * text.getLength() + 1);
         int at = out.size();
         int i = 0;
-        // ASCII goes by the word.
-        for (; i + Long.BYTES <= text.getLength() && (RecordBytes.word(source, i) & HIGH_BITS) == 0; i += Long.BYTES) {
-            RecordBytes.putWord(bytes, at, RecordBytes.word(source, i) + TEXT_SHIFTS);
+        for (; i + Long.BYTES <= text.getLength() && RecordBytes.beforeMark(source, i) == Long.BYTES; i += Long.BYTES) {
+            RecordBytes.putWord(bytes, at, RecordBytes.word(source, i));
             at += Long.BYTES;
         }
         for (; i < text.getLength(); i++) {
-            int b = source[i] & 0xFF;
-            if (b >= FIRST_ESCAPED) {
-                bytes[at++] = (byte) ESCAPE;
+            if ((source[i] & 0xFF) <= ESCAPE) {
+                bytes[at++] = ESCAPE;
             }
-            bytes[at++] = (byte) (b >= FIRST_ESCAPED ? b : b + TEXT_SHIFT);
+            bytes[at++] = source[i];
         }
         bytes[at++] = END_OF_TEXT;
         out.resize(at);

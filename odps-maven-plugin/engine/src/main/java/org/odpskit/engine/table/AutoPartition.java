@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param unit year, month, day or hour
  */
 public record AutoPartition(String source, String unit, String column) {
+    public static final String OF_NULL = "__NULL__";
     public static final Map<String, DateTimeFormatter> UNITS = Map.copyOf(Maps.transformValues(
             Map.of("year", "uuuu", "month", "uuuu-MM", "day", "uuuu-MM-dd", "hour", "uuuu-MM-dd HH:00:00"),
             pattern -> DateTimeFormatter.ofPattern(pattern, Locale.ROOT)));
@@ -28,6 +29,6 @@ public record AutoPartition(String source, String unit, String column) {
     }
 
     public String valueOf(@Nullable Object time) {
-        return time == null ? "__NULL__" : truncate(time, requireNonNull(UNITS.get(unit)));
+        return time == null ? OF_NULL : truncate(time, requireNonNull(UNITS.get(unit)));
     }
 }

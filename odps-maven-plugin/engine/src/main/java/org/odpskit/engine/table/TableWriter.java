@@ -34,6 +34,10 @@ public final class TableWriter implements RowWriter {
     public interface Store {
         Consumer<@Nullable Writable[]> open(Partition partition);
 
+        default RowPreparer preparer() {
+            return RowPreparer.NONE;
+        }
+
         void commit();
 
         void close();
@@ -61,6 +65,10 @@ public final class TableWriter implements RowWriter {
 
     public List<Column> openColumns() {
         return open;
+    }
+
+    public RowPreparer preparer() {
+        return store.preparer();
     }
 
     @Override

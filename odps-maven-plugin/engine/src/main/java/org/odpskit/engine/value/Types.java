@@ -10,6 +10,7 @@ import com.aliyun.odps.type.TypeInfo;
 import com.aliyun.odps.type.TypeInfoFactory;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The types of expressions, as the 2.0 type edition has them. */
 public final class Types {
@@ -165,5 +166,10 @@ public final class Types {
                 exact && scale(from) <= scale(to) && precision(from) - scale(from) <= precision(to) - scale(to);
             default -> false;
         };
+    }
+
+    /** The type, its members, theirs and so on. */
+    public static Stream<TypeInfo> parts(TypeInfo type) {
+        return Stream.concat(Stream.of(type), members(type).stream().flatMap(Types::parts));
     }
 }

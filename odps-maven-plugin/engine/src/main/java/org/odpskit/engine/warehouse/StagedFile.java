@@ -1,6 +1,5 @@
 package org.odpskit.engine.warehouse;
 
-import com.aliyun.odps.io.NullWritable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -12,8 +11,6 @@ import org.odpskit.engine.format.ByteSink;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableRef;
 import org.odpskit.engine.temp.TempFolder;
-import org.odpskit.engine.warehouse.csv.PlainRows;
-import org.odpskit.engine.warehouse.csv.RowPrinter;
 
 /** Rows on their way into a table: one file, written by one thread, unseen until its transaction commits. */
 public final class StagedFile {
@@ -22,8 +19,7 @@ public final class StagedFile {
     private final Path path;
     private final TableRef destination;
     private final TableDefinition table;
-    private final int[] notNull;
-    private final RowPrinter printer;
+    private final LinePrinter printer;
     private final ZoneId zone;
     private ByteSink pending = new ByteSink(256);
     private int flushBytes = 1 << 17;
@@ -36,8 +32,7 @@ public final class StagedFile {
         this.destination = destination;
         this.table = table;
         this.zone = zone;
-        notNull = table.places(table.traits().notNull());
-        printer = new RowPrinter(table.columns(), zone);
+        printer = new LinePrinter(table, zone);
     }
 
     /** Sets how much is held in memory between writes to the disk. */
@@ -47,17 +42,7 @@ public final class StagedFile {
 
     /** Writes the row whose cells start at {@code offset}. */
     public void write(@Nullable Object[] cells, int offset) {
-        for (int column : notNull) {
-            if (cells[offset + column] == null || cells[offset + column] instanceof NullWritable) {
-                throw new UserException(
-                        "Column " + table.columns().get(column).getName() + " of table " + table.name()
-                                + " is NOT NULL, and is given NULL.",
-                        "Leave out such rows, or give them a value.");
-            }
-        }
-        int start = pending.size();
         printer.print(cells, offset, pending);
-        plain &= pending.size() - start <= PlainRows.LONGEST_ROW;
         rows++;
         if (pending.size() >= flushBytes) {
             flush(false);

@@ -146,6 +146,10 @@ public final class Transaction implements AutoCloseable {
         return destinations;
     }
 
+    ZoneId zone() {
+        return zone;
+    }
+
     FolderNames names() {
         return names;
     }

@@ -65,7 +65,9 @@ final class WarehouseLock {
         if (readOnly) {
             return Files.exists(file) ? FileChannel.open(file) : null;
         }
-        Files.createDirectories(folder);
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
         return FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 

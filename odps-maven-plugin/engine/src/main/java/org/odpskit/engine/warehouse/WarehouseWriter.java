@@ -6,13 +6,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.format.ByteSink;
 import org.odpskit.engine.table.Partition;
+import org.odpskit.engine.table.RowPreparer;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableWriter;
 import org.odpskit.engine.table.WriteMode;
 
 /** Writes all partitions in one transaction. */
 public final class WarehouseWriter implements TableWriter.Store {
+
+    private static final int BATCH_BYTES = 1 << 18;
 
     private final Transaction transaction;
     private final TableDefinition table;
@@ -47,6 +51,18 @@ public final class WarehouseWriter implements TableWriter.Store {
     @Override
     public Consumer<@Nullable Writable[]> open(Partition partition) {
         return files.computeIfAbsent(stored(partition), stored -> transaction.rows(table, stored, mode, Origin.USER));
+    }
+
+    @Override
+    public RowPreparer preparer() {
+        // An AUTO PARTITIONED table needs the row's cells to choose its partition.
+        return table.traits().autoPartition().isPresent()
+                ? RowPreparer.NONE
+                : () -> {
+                    LinePrinter printer = new LinePrinter(table, transaction.zone());
+                    ByteSink lines = new ByteSink(BATCH_BYTES);
+                    return row -> printer.printAhead(row, lines);
+                };
     }
 
     /** A further file of the partition, for rows that another writer prints. */

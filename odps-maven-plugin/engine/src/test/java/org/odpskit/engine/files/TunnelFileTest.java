@@ -62,6 +62,20 @@ class TunnelFileTest {
     }
 
     @Test
+    void anEmptyLineIsANullInATableOfOneColumn() throws IOException {
+        assertThat(Imports.read(file("1\n\n3\n"), "n bigint", "tunnel").rows())
+                .containsExactly(row("1"), row((String) null), row("3"));
+    }
+
+    @Test
+    void anEmptyLineInAWiderTableIsRefused() throws IOException {
+        Path file = file("s,t\n\n1,2\n");
+
+        assertThatThrownBy(() -> Imports.read(file, "s string; t string", "tunnel"))
+                .hasMessageContainingAll("line 2: the line is empty, but the header has 2 cells.", "-cf true");
+    }
+
+    @Test
     void quotesThatTheToolWouldNotAddAreNotDropped() throws IOException {
         Path file = file("1,\"Tea\"\n");
 

@@ -120,6 +120,7 @@ public record TableImport(Path file, FileContext context, ImportOptions options,
 
     private void copy(TableWriter writer, Runnable beforeCommit) {
         try (FileImport reader = open(writer)) {
+            reader.prepareWith(writer.preparer());
             reader.forEach(row -> write(row, reader, writer));
             beforeCommit.run();
             writer.commit();

@@ -85,10 +85,11 @@ final class Trace {
             int place = i;
             Field column = rows.fields().get(i);
             formula(where, column, call);
-            if (made instanceof Expr.JavaCall
-                    && !made.isVolatile()
-                    && call.name().equals("trans_array")) {
-                depends(column.value(), List.of(made.operands().get(i)), List.of());
+            if (made instanceof Expr.Native && call.name().equals("trans_array")) {
+                depends(
+                        column.value(),
+                        List.of(made.operands().get(0).operands().get(i)),
+                        List.of());
             } else if (made instanceof Expr.Native && call.name().matches("stack|trans_cols")) {
                 depends(
                         column.value(),

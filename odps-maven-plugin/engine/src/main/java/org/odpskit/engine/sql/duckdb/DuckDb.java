@@ -21,16 +21,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.Relation;
+import org.odpskit.engine.sql.plan.RowBound;
 import org.odpskit.engine.table.TableDefinition;
 
 /** The DuckDB of one statement. It can reach no network, and no files but those of the warehouse. */
 public final class DuckDb implements AutoCloseable {
     /** A statement that takes longer may have grown DuckDB's memory, and gains nothing from a quick start. */
     private static final Duration SHORT_STATEMENT = Duration.ofSeconds(1);
+
+    /** One of DuckDB's chunks. So few rows need neither a second thread nor a table. */
+    private static final long FEW_ROWS = 2048;
 
     final StoredText text;
     private final Optional<String> memory;
@@ -72,7 +77,8 @@ public final class DuckDb implements AutoCloseable {
     /** Computes all results to their end, and keeps them until it is closed. */
     public List<ResultRows> run(List<Relation.Project> roots, Function<Relation.Scan, RowSource> sources) {
         IdentityHashMap<Relation.Scan, RowSource> opened = new IdentityHashMap<>();
-        Relation.walk(roots).forEach(node -> {
+        List<Relation> nodes = Relation.walk(roots);
+        nodes.forEach(node -> {
             if (node instanceof Relation.Scan scan) {
                 opened.computeIfAbsent(scan, sources);
             }
@@ -86,13 +92,30 @@ public final class DuckDb implements AutoCloseable {
         }
         // A table that is to be loaded is then loaded for the first of its scans.
         opened.values().forEach(source -> source.files().forEach(instance.kept::countScan));
+        RowBound bound = new RowBound(scan -> requireNonNull(opened.get(scan)).mostRows());
+        Predicate<Relation> isFew = node -> bound.of(node) <= FEW_ROWS;
         // On one thread, results that depend on the order of the rows can be repeated.
-        boolean isSmall = readsFiles && opened.values().stream().noneMatch(RowSource::isLarge);
+        // Also, a thread of DuckDB's without work spins, on a core that a costly Java function could use.
+        boolean isSmall = opened.values().stream().noneMatch(RowSource::isLarge)
+                && (readsFiles
+                        || nodes.stream().allMatch(isFew)
+                        || nodes.stream().anyMatch(DuckDb::mayCallUserFunction));
         useThreads(isSmall || PlanWriter.dependsOnRowOrder(roots) ? 1 : threads);
         PlanWriter writer = new PlanWriter(this, roots, scan -> requireNonNull(opened.get(scan)));
         return roots.stream()
-                .map(root -> writer.query(root.input(), root.expressions()))
+                .map(root -> {
+                    String select = writer.select(root.input(), root.expressions());
+                    List<TypeInfo> types = Lists.transform(root.expressions(), Expr::type);
+                    return isFew.test(root) ? queryFew(select, types) : query(select, types);
+                })
                 .toList();
+    }
+
+    private static boolean mayCallUserFunction(Relation node) {
+        return node.expressions().stream()
+                .flatMap(Expr::walk)
+                .anyMatch(
+                        part -> part instanceof Expr.JavaRows || (part instanceof Expr.JavaCall && part.isVolatile()));
     }
 
     /**
@@ -103,7 +126,7 @@ public final class DuckDb implements AutoCloseable {
      */
     public Optional<ResultFiles> asFiles(
             ResultRows result, TableDefinition into, List<Column> columns, List<Integer> places) {
-        if (!instance.reaches(warehouse) || result.count() < ResultFiles.FEWEST_ROWS) {
+        if (!instance.reaches(warehouse) || result.isHeld() || result.count() < ResultFiles.FEWEST_ROWS) {
             return Optional.empty();
         }
         useAllThreads();
@@ -114,7 +137,7 @@ public final class DuckDb implements AutoCloseable {
         useThreads(threads);
     }
 
-    private synchronized void useThreads(int count) {
+    synchronized void useThreads(int count) {
         if (instance.threads != count) {
             execute("SET threads = " + count);
             instance.threads = count;
@@ -168,6 +191,11 @@ public final class DuckDb implements AutoCloseable {
     ResultRows query(String select, List<TypeInfo> types) {
         String table = instance.newTable();
         results.add(rowsOf(table, execute("CREATE TABLE " + table + " AS " + select), types));
+        return results.get(results.size() - 1);
+    }
+
+    private ResultRows queryFew(String select, List<TypeInfo> types) {
+        results.add(ResultRows.held(instance.connection, select, List.copyOf(types), instance.failures));
         return results.get(results.size() - 1);
     }
 

@@ -3,13 +3,16 @@ package org.odpskit.engine.sql.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.aliyun.odps.type.StructTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.collect.Lists;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.sql.plan.FieldNames;
 import org.odpskit.engine.value.Transport;
 import org.odpskit.engine.value.Types;
 
@@ -22,13 +25,22 @@ final class DuckTypes {
      * DuckDB's own types spans the years 1 to 9999 in nanoseconds. A struct's fields are named f0, f1 and so on.
      */
     static String name(TypeInfo type) {
-        List<String> members = Lists.transform(Types.members(type), DuckTypes::name);
+        return name(type, (struct, i) -> "f" + i);
+    }
+
+    /** As {@link #name}, for a type whose {@link FieldNames} are plain. */
+    static String withRealNames(TypeInfo type) {
+        return name(type, (struct, i) -> '"' + struct.getFieldNames().get(i) + '"');
+    }
+
+    private static String name(TypeInfo type, BiFunction<StructTypeInfo, Integer, String> fields) {
+        List<String> members = Lists.transform(Types.members(type), member -> name(member, fields));
         return switch (type.getOdpsType()) {
             case ARRAY -> members.get(0) + "[]";
             case MAP -> "MAP(" + String.join(", ", members) + ")";
             case STRUCT ->
                 IntStream.range(0, members.size())
-                        .mapToObj(i -> "f" + i + " " + members.get(i))
+                        .mapToObj(i -> fields.apply((StructTypeInfo) type, i) + " " + members.get(i))
                         .collect(joining(", ", "STRUCT(", ")"));
             case DECIMAL -> "DECIMAL(" + Types.precision(type) + ", " + Types.scale(type) + ")";
             case STRING, VARCHAR, CHAR, JSON -> "VARCHAR";

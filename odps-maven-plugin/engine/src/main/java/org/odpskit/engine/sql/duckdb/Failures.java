@@ -2,6 +2,7 @@ package org.odpskit.engine.sql.duckdb;
 
 import com.google.common.base.Throwables;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -16,6 +17,8 @@ final class Failures {
 
     private final AtomicReference<@Nullable Throwable> first = new AtomicReference<>();
 
+    private final AtomicBoolean explained = new AtomicBoolean();
+
     <T> T watch(Supplier<T> callback) {
         try {
             return callback.get();
@@ -25,8 +28,10 @@ final class Failures {
         }
     }
 
-    void clear() {
+    /** Says whether DuckDB has failed since the last call. */
+    boolean clear() {
         first.set(null);
+        return explained.getAndSet(false);
     }
 
     void rethrow() {
@@ -41,6 +46,7 @@ final class Failures {
     }
 
     UserException explain(SQLException failure) {
+        explained.set(true);
         rethrow();
         String message = String.valueOf(failure.getMessage());
         if (isOutOfMemory(failure)) {

@@ -74,7 +74,8 @@ public record FileCopies(DuckDb database) {
             Function<CopyableRows.Values, CopyableRows.Copy> statement,
             Path file) {
         List<TypeInfo> types = Lists.transform(columns, Column::getTypeInfo);
-        if (!Lists.transform(types, DuckTypes::name).equals(Lists.transform(result.types(), DuckTypes::name))) {
+        if (result.isHeld()
+                || !Lists.transform(types, DuckTypes::name).equals(Lists.transform(result.types(), DuckTypes::name))) {
             return OptionalLong.empty();
         }
         copy(result.table() + " AS source", statement.apply(new Exported(database.text, types, 0)), file);

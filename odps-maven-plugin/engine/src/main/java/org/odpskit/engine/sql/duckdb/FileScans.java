@@ -1,6 +1,5 @@
 package org.odpskit.engine.sql.duckdb;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
@@ -16,8 +15,8 @@ import org.odpskit.engine.error.UserException;
 /** Lets DuckDB read a table's data files itself, or the tables in which it has kept their rows. */
 record FileScans(DuckDb database, KeptTables kept, StoredText text) {
 
-    /** Each kept file is a branch of a union. */
-    private static final int MOST_KEPT_FILES = 64;
+    /** Each is a branch of a union. */
+    private static final int MOST_KEPT_SCANS = 64;
 
     /** To load a file costs as much as two scans of it. */
     private static final int SCANS_BEFORE_LOADING = 2;
@@ -35,36 +34,34 @@ record FileScans(DuckDb database, KeptTables kept, StoredText text) {
     /** A query of the source's rows, with these names for its columns. Empty if a file needs our reader. */
     Optional<String> select(List<String> names, RowSource source) {
         List<DataFile> files = source.files();
-        boolean fewFiles = files.size() <= MOST_KEPT_FILES;
-        if (!(fewFiles && areKept(files))) {
+        List<KeptScan> scans = KeptScan.of(files, kept, source.isLarge());
+        if (scans.isEmpty() || scans.size() > MOST_KEPT_SCANS) {
             List<OptionalLong> rows =
                     files.parallelStream().map(file -> file.plainRows().get()).toList();
             if (rows.contains(OptionalLong.empty())) {
                 return Optional.empty();
             }
-            if (!fewFiles || !load(source, rows)) {
+            if (files.size() > MOST_KEPT_SCANS || !load(source, rows)) {
                 IntStream.range(0, files.size())
                         .forEach(i -> files.get(i).counter().accept(rows.get(i).getAsLong()));
                 return Optional.of(
                         select(names, Stream.concat(parsed(source), partitionColumns(source)), read(files, source)));
             }
+            scans = KeptScan.of(files, kept, source.isLarge());
         }
         return Optional.of(
-                files.stream().map(file -> ofKept(names, file, source)).collect(joining(" UNION ALL ", "FROM (", ")")));
+                scans.stream().map(scan -> ofKept(names, scan, source)).collect(joining(" UNION ALL ", "FROM (", ")")));
     }
 
-    private boolean areKept(List<DataFile> files) {
-        return files.stream().allMatch(file -> kept.find(file) != null);
-    }
-
-    private String ofKept(List<String> names, DataFile file, RowSource source) {
-        KeptTables.Rows rows = requireNonNull(kept.find(file));
-        file.counter().accept(rows.count());
-        Stream<String> partition = IntStream.range(0, file.partition().size())
-                .mapToObj(i -> DuckTypes.literal(
-                        file.partition().get(i), source.types().get(width(source) + i)));
+    private static String ofKept(List<String> names, KeptScan scan, RowSource source) {
+        Streams.forEachPair(
+                scan.files().stream(),
+                scan.kept().stream(),
+                (file, kept) -> file.counter().accept(kept.rows()));
         return select(
-                names, Stream.concat(rows.columns().stream(), partition), rows.table() + " WHERE " + rows.condition());
+                names,
+                scan.values(source.types().subList(width(source), source.types().size())),
+                scan.from());
     }
 
     /** Says whether all files are kept now. */
@@ -83,10 +80,10 @@ record FileScans(DuckDb database, KeptTables kept, StoredText text) {
                 DataFile file = files.get(i);
                 if (kept.find(file) == null) {
                     String table = database.createTable(select(names, parsed(source), read(List.of(file), source)));
+                    long count = rows.get(i).getAsLong();
                     kept.add(
-                            file.identity(),
-                            new KeptTables.Rows(
-                                    table, names, "true", rows.get(i).getAsLong(), file.bytes()));
+                            new KeptTables.Table(table, count, names, List.of()),
+                            new WrittenFile(file.identity(), file.bytes(), count, List.of(), 0, count - 1));
                 }
             }
             return true;

@@ -135,14 +135,14 @@ final class Instance {
     void release(boolean wasShort) {
         scans.clear();
         scalars.clear();
-        failures.clear();
+        boolean hasFailed = failures.clear();
         // The folder is about to go, and a kept table may have spilled into it.
         boolean hasSpilled = requireNonNullElse(spillFolder.path().toFile().list(), new String[0]).length > 1;
         Set<String> staying = kept.trim(hasSpilled);
         boolean waits = files.isEmpty()
                 && (wasShort || !staying.isEmpty())
                 && scalars.size() <= MOST_FUNCTIONS
-                && dropTablesBut(staying);
+                && dropTablesBut(staying, hasFailed);
         if (waits) {
             spillFolder.close();
         }
@@ -151,11 +151,14 @@ final class Instance {
         }
     }
 
-    private boolean dropTablesBut(Set<String> staying) {
+    private boolean dropTablesBut(Set<String> staying, boolean hasFailed) {
         String drops = Sets.difference(tables, staying).stream()
                 .map(table -> "DROP TABLE IF EXISTS " + table + ";")
                 .collect(joining());
         tables.retainAll(staying);
+        if (drops.isEmpty() && !hasFailed) {
+            return true;
+        }
         try (Statement statement = connection.createStatement()) {
             statement.execute(drops.isEmpty() ? "SELECT 1" : drops);
             return true;

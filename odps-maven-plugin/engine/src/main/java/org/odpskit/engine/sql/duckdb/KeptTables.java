@@ -17,12 +17,11 @@ final class KeptTables {
     private final long mostBytes;
     private long bytes;
 
-    /**
-     * @param columns the SQL of each of the file's columns
-     * @param condition chooses the file's rows among those of the table
-     * @param bytes those of the file
-     */
-    record Rows(String table, List<String> columns, String condition, long count, long bytes) {}
+    /** A table of DuckDB. Its columns, and the partition columns that tell its files apart, are given as SQL. */
+    record Table(String name, long rows, List<String> columns, List<String> partitionColumns) {}
+
+    /** The rows of one file. */
+    record Rows(Table table, WrittenFile file) {}
 
     /** @param mostBytes of files. Their tables take about twice as much */
     KeptTables(long mostBytes) {
@@ -47,18 +46,20 @@ final class KeptTables {
         return more <= mostBytes / 2 && bytes <= mostBytes;
     }
 
-    void add(String identity, Rows rows) {
-        byFile.put(identity, rows);
-        bytes += rows.bytes;
+    void add(Table table, WrittenFile file) {
+        byFile.put(file.identity(), new Rows(table, file));
+        bytes += file.bytes();
     }
 
     /** Forgets the least recently used tables that are too many, or all. Gives the names of the others. */
     Set<String> trim(boolean all) {
         while (!byFile.isEmpty() && (all || bytes > mostBytes)) {
-            String table = byFile.values().iterator().next().table;
+            Table table = byFile.values().iterator().next().table;
             byFile.values().removeIf(rows -> rows.table.equals(table));
-            bytes = byFile.values().stream().mapToLong(Rows::bytes).sum();
+            bytes = byFile.values().stream()
+                    .mapToLong(rows -> rows.file.bytes())
+                    .sum();
         }
-        return byFile.values().stream().map(Rows::table).collect(toSet());
+        return byFile.values().stream().map(rows -> rows.table.name).collect(toSet());
     }
 }

@@ -158,8 +158,7 @@ final class PlanWriter {
 
     private String unnest(Relation.Unnest node) {
         if (!(node.elements() instanceof Expr.JavaRows function)) {
-            return "SELECT *, unnest(" + exprs.text(node.elements()) + ") AS " + name(node.element()) + " FROM "
-                    + from(node.input());
+            return unnest(node.elements(), node.element(), from(node.input()));
         }
         // A query needs a column even for a function without parameters.
         List<Expr> arguments =
@@ -171,6 +170,23 @@ final class PlanWriter {
         String table = database.createTable(columns, function.body().apply(() -> query(node.input(), arguments)));
         return "SELECT " + exprs.text(Expr.struct(function.type(), List.copyOf(columns))) + " AS "
                 + name(node.element()) + " FROM " + table;
+    }
+
+    /** An array of structs that only hold one row, or only wrap the elements of another, is not built. */
+    private String unnest(Expr array, Expr.Symbol element, String from) {
+        String select = "SELECT *, %s AS " + name(element) + " FROM %s";
+        if (array instanceof Expr.Native call && call.template().equals(Expr.Native.ONE_ELEMENT)) {
+            return select.formatted(exprs.text(call.operands().get(0)), from);
+        }
+        if (array instanceof Expr.Native call
+                && call.template().equals(Expr.Native.TRANSFORM)
+                && call.operands().get(1) instanceof Expr.Lambda lambda
+                && lambda.body().equals(Expr.struct(element.type(), List.copyOf(lambda.parameters())))) {
+            String rows = "(SELECT *, unnest(%s) AS %s FROM %s)"
+                    .formatted(exprs.text(call.operands().get(0)), names(lambda.parameters()), from);
+            return select.formatted(exprs.text(lambda.body()), rows);
+        }
+        return select.formatted("unnest(" + exprs.text(array) + ")", from);
     }
 
     private String values(Relation.Values node) {
@@ -186,13 +202,18 @@ final class PlanWriter {
                 + "(" + names(node.columns()) + ")";
     }
 
-    ResultRows query(Relation input, List<Expr> columns) {
+    private ResultRows query(Relation input, List<Expr> columns) {
+        return database.query(select(input, columns), Lists.transform(columns, Expr::type));
+    }
+
+    /** A whole query, whose columns are named r0, r1 and so on. */
+    String select(Relation input, List<Expr> columns) {
         String named = IntStream.range(0, columns.size())
                 .mapToObj(i -> DuckTypes.cast(
                                 exprs.text(columns.get(i)),
                                 DuckTypes.name(columns.get(i).type())) + " AS r" + i)
                 .collect(joining(", "));
         String select = "SELECT " + named + " FROM " + from(input);
-        return database.query(with + select, Lists.transform(columns, Expr::type));
+        return with + select;
     }
 }

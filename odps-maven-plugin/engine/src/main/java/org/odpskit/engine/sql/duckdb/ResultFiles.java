@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.type.AbstractCharTypeInfo;
+import com.aliyun.odps.type.MapTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Lists;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.format.CellException;
+import org.odpskit.engine.table.AutoPartition;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
 import org.odpskit.engine.value.Types;
@@ -38,6 +40,9 @@ public final class ResultFiles {
 
     private static final long FEWEST_PARTITION_ROWS = 500;
 
+    /** One of DuckDB's row groups, which its threads cannot share. */
+    private static final long FEWEST_SHARED_ROWS = 122_880;
+
     /** Each costs a statement. */
     private static final long MOST_PARTITIONS = 5000;
 
@@ -51,28 +56,29 @@ public final class ResultFiles {
     private final TableName name;
     private final List<TypeInfo> types;
     private final List<String> values;
-    private final List<String> partitionValues;
     private final int[] notNull;
+    private final long rows;
     private String table;
+    private List<String> partitionValues;
     private List<Part> parts = List.of();
 
     /**
      * The rows of one partition.
      *
      * @param partition the values of the partition columns that the rows name
-     * @param quoted the columns whose values our reader would change unless they are quoted
+     * @param isPadded whether our reader may change one of its texts unless it is quoted
      * @param isPlain whether its file is known to be one that DuckDB may read again
      */
-    public record Part(
-            List<String> partition, long rows, long first, long last, List<Integer> quoted, boolean isPlain) {
+    public record Part(List<String> partition, long rows, long first, long last, boolean isPadded, boolean isPlain) {
         private boolean isContiguous() {
             return last - first + 1 == rows;
         }
     }
 
-    private ResultFiles(DuckDb database, String table, TableDefinition into, List<String> columns) {
+    private ResultFiles(DuckDb database, ResultRows result, TableDefinition into, List<String> columns) {
         this.database = database;
-        this.table = table;
+        table = result.table();
+        rows = result.count();
         name = into.name();
         types = Lists.transform(into.columns(), Column::getTypeInfo);
         values = columns.subList(0, types.size());
@@ -94,14 +100,38 @@ public final class ResultFiles {
             }
             sources.add(source < 0 ? DuckTypes.literal(null, column.getTypeInfo()) : "r" + source);
         }
-        ResultFiles files = new ResultFiles(database, rows.table(), into, sources);
-        return into.traits().autoPartition().isEmpty() && files.divide(rows.count())
-                ? Optional.of(files)
-                : Optional.empty();
+        ResultFiles files = new ResultFiles(database, rows, into, sources);
+        AutoPartition auto = into.traits().autoPartition().orElse(null);
+        if (auto != null) {
+            // Only our own writer moves rows: a changed one, and those that a table has stored without partitions.
+            if (!files.partitionValues.isEmpty() || into.partitionColumns().isEmpty()) {
+                return Optional.empty();
+            }
+            files.addPartition(auto, into.places(List.of(auto.source()))[0]);
+        }
+        files.sortMaps(rows.types());
+        return files.divide() ? Optional.of(files) : Optional.empty();
+    }
+
+    private void addPartition(AutoPartition auto, int source) {
+        String value = StoredText.partition(values.get(source), types.get(source), auto.unit());
+        table = database.createTable("SELECT *, " + value + " AS part FROM " + table);
+        partitionValues = List.of("part");
+    }
+
+    /** A file holds the keys of a map in order. To sort them takes long, so it is done once, also for later statements. */
+    private void sortMaps(List<TypeInfo> resultTypes) {
+        String sorted = IntStream.range(0, resultTypes.size())
+                .filter(i -> resultTypes.get(i) instanceof MapTypeInfo && StoredJson.takes(resultTypes.get(i)))
+                .mapToObj(i -> StoredJson.asRead("r" + i, resultTypes.get(i)) + " AS r" + i)
+                .collect(joining(", "));
+        if (!sorted.isEmpty()) {
+            table = database.createTable("SELECT * REPLACE (" + sorted + ") FROM " + table);
+        }
     }
 
     /** Says whether DuckDB can write the rows. */
-    private boolean divide(long rows) {
+    private boolean divide() {
         long most = Math.min(MOST_PARTITIONS, rows / FEWEST_PARTITION_ROWS);
         List<List<@Nullable Object>> found = database.rows(survey() + " LIMIT " + (most + 1));
         int width = partitionValues.size();
@@ -116,17 +146,15 @@ public final class ResultFiles {
         if (parts.size() > MOST_SCANS && !parts.stream().allMatch(Part::isContiguous)) {
             table = database.createTable(
                     "FROM " + table + " ORDER BY " + String.join(", ", partitionValues) + ", rowid");
-            return divide(rows);
+            return divide();
         }
         return true;
     }
 
-    /** For each partition: its values, three numbers, whether it is irregular, whether it has line breaks, and a flag for each column. */
+    /** For each partition: its values, three numbers, and whether it is irregular, has line breaks, or is padded. */
     private String survey() {
-        String longest =
-                each(ResultFiles::isText, " + coalesce(max(strlen(%s)), 0)").collect(joining("", "0", ""));
         Stream<String> irregular = Streams.concat(
-                Stream.of(longest + " > " + LONGEST_ROW),
+                Stream.of("max(strlen(texts)) > " + LONGEST_ROW),
                 each(Types.BIGINT::equals, "min(%s) < -" + Long.MAX_VALUE),
                 each(type -> type.equals(Types.DOUBLE) || type.equals(Types.FLOAT), "NOT bool_and(isfinite(%s))"),
                 each(
@@ -138,20 +166,29 @@ public final class ResultFiles {
                         .mapToObj(i -> "max(length(" + values.get(i) + ")) > "
                                 + ((AbstractCharTypeInfo) types.get(i)).getLength()),
                 Arrays.stream(notNull).mapToObj(i -> "count(" + values.get(i) + ") < count(*)"));
-        Stream<String> breaks =
-                each(ResultFiles::isText, "bool_or(contains(%1$s, chr(10)) OR contains(%1$s, chr(13)))");
-        Stream<String> quotes = IntStream.range(0, types.size())
-                .mapToObj(i -> isText(types.get(i))
-                        ? "bool_or(ascii(%1$s) IN (0, 9, 32, 65279) OR suffix(%1$s, ' ') OR suffix(%1$s, chr(9)))"
-                                .formatted(values.get(i))
-                        : String.valueOf(!StoredText.isNative(types.get(i))));
-        return Streams.concat(
+        // A search in all texts of a row at once takes little longer than in one of them.
+        String texts = each(ResultFiles::isText, "%s, ").collect(joining("", "concat_ws(chr(1), '', ", "'')"));
+        String breaks = holdsAny("chr(10)", "chr(13)");
+        String padding = holdsAny("chr(1) || ' '", "' ' || chr(1)", "chr(9)", "chr(65279)");
+        return Stream.concat(
                                 partitionValues.stream(),
-                                Stream.of("count(*)", "min(rowid) AS first", "max(rowid)", any(irregular), any(breaks)),
-                                quotes)
-                        .collect(joining(", ", "SELECT ", " FROM " + table))
+                                Stream.of(
+                                        "count(*)",
+                                        "min(place) AS first",
+                                        "max(place)",
+                                        any(irregular),
+                                        breaks,
+                                        padding))
+                        .collect(joining(
+                                ", ",
+                                "SELECT ",
+                                " FROM (SELECT *, rowid AS place, " + texts + " AS texts FROM " + table + ")"))
                 + (partitionValues.isEmpty() ? "" : " GROUP BY " + String.join(", ", partitionValues))
                 + " ORDER BY first";
+    }
+
+    private static String holdsAny(String... parts) {
+        return Stream.of(parts).map(part -> "contains(texts, " + part + ")").collect(joining(" OR ", "bool_or(", ")"));
     }
 
     private Stream<String> each(Predicate<TypeInfo> kind, String template) {
@@ -176,11 +213,23 @@ public final class ResultFiles {
                 number.applyAsLong(0),
                 number.applyAsLong(1),
                 number.applyAsLong(2),
-                IntStream.range(0, types.size())
-                        .filter(i -> Boolean.TRUE.equals(row.get(width + 5 + i)))
-                        .boxed()
-                        .toList(),
+                Boolean.TRUE.equals(row.get(width + 5)),
                 !Boolean.TRUE.equals(row.get(width + 4)) && types.stream().allMatch(StoredText::isNative));
+    }
+
+    /**
+     * How many of the caller's threads should write parts at once. DuckDB gives a small part only one of its own, while the
+     * thread that waits for it spins. So many small parts are written by the caller's threads alone.
+     */
+    public int prepareWriters(int threads) {
+        boolean areSmall =
+                parts.stream().allMatch(part -> part.rows <= Math.max(FEWEST_SHARED_ROWS, rows / threads / 2));
+        if (areSmall) {
+            database.useThreads(1);
+        } else {
+            database.useAllThreads();
+        }
+        return Math.min(parts.size(), threads);
     }
 
     /** In the order of their first rows. */
@@ -204,9 +253,13 @@ public final class ResultFiles {
     }
 
     private void write(Part part, Path file, String columns) {
-        String quoted = part.quoted.isEmpty()
-                ? ""
-                : part.quoted.stream().map(i -> "c" + i).collect(joining(", ", ", FORCE_QUOTE (", ")"));
+        // An empty text alone would be a blank line.
+        String names = IntStream.range(0, types.size())
+                .filter(i ->
+                        isText(types.get(i)) ? part.isPadded || types.size() == 1 : !StoredText.isNative(types.get(i)))
+                .mapToObj(i -> "c" + i)
+                .collect(joining(", "));
+        String quoted = names.isEmpty() ? "" : ", FORCE_QUOTE (" + names + ")";
         try {
             database.copy("COPY (SELECT " + columns + " FROM " + table + " WHERE " + condition(part) + ") TO "
                     + DuckTypes.quote(file.toAbsolutePath().toString())
@@ -222,27 +275,37 @@ public final class ResultFiles {
 
     /** Lets later statements take the rows of that file from the result. */
     public void keep(Part part, String identity, long bytes) {
-        // Any other value may come back from a file in another form.
-        if (types.stream()
-                .allMatch(type ->
-                        (StoredText.isNative(type) && type.getOdpsType() != OdpsType.CHAR) || StoredJson.takes(type))) {
-            List<String> columns = Streams.zip(values.stream(), types.stream(), StoredJson::asRead)
-                    .toList();
-            database.kept().add(identity, new KeptTables.Rows(table, columns, condition(part), part.rows, bytes));
+        if (types.stream().allMatch(ResultFiles::comesBackAlike)) {
+            database.kept()
+                    .add(
+                            new KeptTables.Table(table, rows, values, partitionValues),
+                            new WrittenFile(identity, bytes, part.rows, part.partition, part.first, part.last));
         }
     }
 
+    /** From a file, a CHAR comes without its last spaces, and a map with its keys in order. */
+    private static boolean comesBackAlike(TypeInfo type) {
+        return StoredJson.takes(type)
+                || Types.parts(type)
+                        .allMatch(part -> StoredText.isNative(part)
+                                ? part.getOdpsType() != OdpsType.CHAR
+                                : Types.isComplex(part) && !(part instanceof MapTypeInfo));
+    }
+
     private String condition(Part part) {
-        if (parts.size() == 1) {
-            return "true";
+        return parts.size() == 1
+                ? "true"
+                : condition(partitionValues, List.of(part.partition), part.rows, part.first, part.last);
+    }
+
+    /** Chooses the rows of some partitions. No value of a partition holds a slash. */
+    static String condition(List<String> columns, List<List<String>> partitions, long rows, long first, long last) {
+        String range = "rowid BETWEEN " + first + " AND " + last;
+        if (last - first + 1 == rows) {
+            return range;
         }
-        return "rowid BETWEEN " + part.first + " AND " + part.last
-                + (part.isContiguous()
-                        ? ""
-                        : Streams.zip(
-                                        partitionValues.stream(),
-                                        part.partition.stream(),
-                                        (column, value) -> " AND " + column + " = " + DuckTypes.quote(value))
-                                .collect(joining()));
+        return partitions.stream()
+                .map(values -> DuckTypes.quote(String.join("/", values)))
+                .collect(joining(", ", range + " AND " + String.join(" || '/' || ", columns) + " IN (", ")"));
     }
 }

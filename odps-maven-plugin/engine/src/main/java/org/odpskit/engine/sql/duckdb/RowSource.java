@@ -14,6 +14,10 @@ public interface RowSource {
     /** A rough count, for choosing the order of joins. */
     long estimatedRows();
 
+    default long mostRows() {
+        return Long.MAX_VALUE;
+    }
+
     /** Whether several threads should read it. They take its pieces in no fixed order. */
     default boolean isLarge() {
         return false;

@@ -18,10 +18,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.format.CellException;
 import org.odpskit.engine.format.CellFormat;
+import org.odpskit.engine.format.CommonCells;
+import org.odpskit.engine.format.FixedOffset;
 import org.odpskit.engine.format.TimeText;
+import org.odpskit.engine.sql.function.NativeTimes;
 import org.odpskit.engine.sql.plan.Expr;
+import org.odpskit.engine.table.AutoPartition;
 import org.odpskit.engine.value.Cells;
-import org.odpskit.engine.value.FixedOffset;
 import org.odpskit.engine.value.Types;
 
 /**
@@ -114,9 +117,11 @@ final class StoredText {
 
     String parseInJava(String field, TypeInfo type, Runnable locate) {
         CellFormat format = CellFormat.of(type, zone);
+        ThreadLocal<CommonCells.Reader> common = ThreadLocal.withInitial(() -> CommonCells.reader(type, zone));
         return java(field, Types.STRING, type, text -> {
             try {
-                return Cells.toValue(format.parse((String) text), type, zone);
+                Writable cell = Types.isTime(type) ? common.get().read((String) text) : null;
+                return Cells.toValue(cell != null ? cell : format.parse((String) text), type, zone);
             } catch (CellException e) {
                 locate.run();
                 throw e;
@@ -177,6 +182,24 @@ final class StoredText {
                         type,
                         Types.STRING,
                         value -> format.format(requireNonNull(Cells.toCell(value, type, zone)))));
+    }
+
+    /** As {@link AutoPartition#valueOf}, for a time from 1970 to the year 9998. For any other it gives NULL. */
+    static String partition(String time, TypeInfo type, String unit) {
+        String millis = switch (type.getOdpsType()) {
+            case DATE -> "CAST(" + time + " AS BIGINT) * " + NativeTimes.DAY;
+            case TIMESTAMP -> "TRY_CAST(" + time + " AS BIGINT) // 1000000";
+            default -> time;
+        };
+        String format = switch (unit) {
+            case "year" -> "%Y";
+            case "month" -> "%Y-%m";
+            case "day" -> "%Y-%m-%d";
+            case "hour" -> "%Y-%m-%d %H:00:00";
+            default -> throw new IllegalArgumentException(unit);
+        };
+        return "CASE WHEN %1$s IS NULL THEN '%2$s' WHEN %1$s >= 0 AND %3$s < %4$s THEN strftime(epoch_ms(%3$s), '%5$s') END"
+                .formatted(time, AutoPartition.OF_NULL, millis, FixedOffset.UNTIL_MILLIS, format);
     }
 
     private String isRegular(String time, TypeInfo type) {

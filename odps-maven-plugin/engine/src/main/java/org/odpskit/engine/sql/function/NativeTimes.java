@@ -3,8 +3,8 @@ package org.odpskit.engine.sql.function;
 import com.aliyun.odps.type.TypeInfo;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import org.odpskit.engine.format.FixedOffset;
 import org.odpskit.engine.sql.plan.NativeForm;
-import org.odpskit.engine.value.FixedOffset;
 import org.odpskit.engine.value.Types;
 
 /**
@@ -21,8 +21,14 @@ public final class NativeTimes {
 
     private final long offset;
     private final int firstYear;
+    private final boolean takesAnyDay;
 
     public NativeTimes(ZoneId zone) {
+        this(zone, false);
+    }
+
+    private NativeTimes(ZoneId zone, boolean takesAnyDay) {
+        this.takesAnyDay = takesAnyDay;
         FixedOffset fixed = FixedOffset.of(zone);
         offset = fixed.offsetMillis();
         // So that the start of a time's year or week has the same offset.
@@ -30,10 +36,25 @@ public final class NativeTimes {
                 END_YEAR, LocalDate.ofEpochDay(fixed.sinceMillis() / DAY).getYear() + 2);
     }
 
+    /** For values of which only the day counts. A date without a time of day then needs no offset, and may be of any year. */
+    public static NativeTimes ofDays(ZoneId zone) {
+        return new NativeTimes(zone, !hasSkippedADay(zone));
+    }
+
+    public static boolean hasSkippedADay(ZoneId zone) {
+        return zone.getRules().getTransitions().stream()
+                .anyMatch(change -> change.getDuration().toHours() > 12);
+    }
+
+    /** Whether local milliseconds lie in a year of four digits. */
+    public static String inYears(String local) {
+        return local + " BETWEEN " + startOf(1000) + " AND " + startOf(END_YEAR);
+    }
+
     /** The local milliseconds of a time, or of a text such as 2024-05-17 or 2024-05-17 08:30:00. */
     public String local(String value, TypeInfo type) {
         return switch (type.getOdpsType()) {
-            case DATE -> usable("CAST(" + value + " AS BIGINT) * " + DAY, 0);
+            case DATE -> day("CAST(" + value + " AS BIGINT) * " + DAY);
             case DATETIME -> usable(value, offset);
             case TIMESTAMP -> usable("TRY_CAST(" + value + " AS BIGINT) // " + NANOS_PER_MILLI, offset);
             case STRING, VARCHAR, CHAR -> parsed(value, DATE + "(?:" + CLOCK + ")?");
@@ -77,14 +98,23 @@ public final class NativeTimes {
         return "epoch_ms(epoch_ms(" + local + ") + to_months(CAST(" + months + " AS INTEGER)))";
     }
 
+    private String day(String millis) {
+        return takesAnyDay ? "(CASE WHEN " + inYears(millis) + " THEN " + millis + " END)" : usable(millis, 0);
+    }
+
     private String usable(String millis, long shift) {
         return "(CASE WHEN %s BETWEEN %s AND %s THEN %s + (%s) END)"
                 .formatted(millis, startOf(firstYear) - shift, startOf(END_YEAR) - shift - 1, millis, shift);
     }
 
     private String parsed(String text, String shape) {
-        return "epoch_ms(CASE WHEN %1$s >= '%2$s' AND %1$s < '%3$s' AND regexp_full_match(%1$s, '%4$s') THEN TRY_CAST(%1$s AS TIMESTAMP) END)"
-                .formatted(text, firstYear, END_YEAR, shape);
+        String recent = text + " >= '" + firstYear + "'";
+        return "epoch_ms(CASE WHEN %2$s AND %1$s < '%3$s' AND regexp_full_match(%1$s, '%4$s') THEN TRY_CAST(%1$s AS TIMESTAMP) END)"
+                .formatted(
+                        text,
+                        takesAnyDay ? "(%s OR (strlen(%s) = 10 AND %2$s >= '1000'))".formatted(recent, text) : recent,
+                        END_YEAR,
+                        shape);
     }
 
     private static long startOf(int year) {

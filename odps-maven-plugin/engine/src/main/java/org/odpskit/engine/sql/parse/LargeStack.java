@@ -20,6 +20,14 @@ public final class LargeStack {
         }
     }
 
+    /** Starting a thread costs as much as a small statement, so a loop over statements should run inside one call. */
+    public static void run(Runnable work) {
+        call(() -> {
+            work.run();
+            return work;
+        });
+    }
+
     public static <T> T call(Supplier<T> work) {
         if (Thread.currentThread() instanceof Roomy) {
             return requireNonNull(work.get());

@@ -78,7 +78,7 @@ public final class Scripts {
         int threads = Math.min(scripts.size(), Runtime.getRuntime().availableProcessors());
         IntStream.range(0, threads)
                 .parallel()
-                .forEach(thread -> LargeStack.call(() -> {
+                .forEach(thread -> LargeStack.run(() -> {
                     for (String script = pending.poll(); script != null; script = pending.poll()) {
                         try {
                             split(script).forEach(SqlStatement::tree);
@@ -86,7 +86,6 @@ public final class Scripts {
                             // Its user knows the job and the file.
                         }
                     }
-                    return thread;
                 }));
     }
 

@@ -132,6 +132,11 @@ public sealed interface Expr {
 
     /** @param template DuckDB's own function, with $1, $2… or $* for the operands. Each is evaluated once */
     record Native(String template, List<Expr> operands, TypeInfo type) implements Expr {
+        /** Two templates of arrays that need not be built if they are only unnested. */
+        public static final String ONE_ELEMENT = "[$1]";
+
+        public static final String TRANSFORM = "list_transform($*)";
+
         @Override
         public boolean isVolatile() {
             return template.contains("random()") || template.contains("uuid()");

@@ -2,6 +2,7 @@ package org.odpskit.engine.sql.session;
 
 import static java.util.Objects.requireNonNull;
 
+import com.aliyun.odps.Column;
 import com.google.common.collect.Lists;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.Pruning;
 import org.odpskit.engine.sql.plan.Relation;
 import org.odpskit.engine.table.Partition;
+import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
 import org.odpskit.engine.table.TableRef;
 import org.odpskit.engine.value.Types;
@@ -80,6 +82,16 @@ final class Execution implements AutoCloseable {
     Optional<ResultFiles> asFiles(ResultRows result, Destination into) {
         return database.asFiles(
                 result, into.table(), into.table().asWritten().columnsWithOpen(into.partition()), into.places());
+    }
+
+    /** As {@link #asFiles}, for the result of an UPDATE, DELETE or MERGE. */
+    Optional<ResultFiles> changesAsFiles(ResultRows result, TableDefinition table) {
+        List<Column> columns = RowChangeWriter.columns(table);
+        return database.asFiles(
+                result,
+                table,
+                columns,
+                IntStream.range(0, columns.size()).boxed().toList());
     }
 
     FileCopies copies() {

@@ -115,10 +115,15 @@ record QueryRunner(Context context) {
                 List<Column> columns = fills.get(i).rows().columns().stream()
                         .map(column -> new Column("", column.type()))
                         .toList();
+                ResultRows rows = results.get(i);
                 if (fills.get(i).changesRows()) {
-                    writes.change(into.table(), cells(results.get(i), columns, zone), execution.snapshot());
+                    execution
+                            .changesAsFiles(rows, into.table())
+                            .ifPresentOrElse(
+                                    files -> writes.change(into.table(), files, execution.snapshot()),
+                                    () -> writes.change(
+                                            into.table(), cells(rows, columns, zone), execution.snapshot()));
                 } else {
-                    ResultRows rows = results.get(i);
                     execution
                             .asFiles(rows, into)
                             .ifPresentOrElse(

@@ -11,6 +11,7 @@ import org.odpskit.engine.console.Console;
 import org.odpskit.engine.console.TextTable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.sql.parse.LargeStack;
 import org.odpskit.engine.sql.parse.SqlStatement;
 import org.odpskit.engine.table.RowReader;
 
@@ -29,6 +30,10 @@ public record SqlScript(String text) {
     }
 
     public void run(SqlSession session, Console console) {
+        LargeStack.run(() -> runEach(session, console));
+    }
+
+    private void runEach(SqlSession session, Console console) {
         List<SqlStatement> statements = session.split(text);
         if (statements.isEmpty()) {
             throw new UserException("The SQL holds no statement.", "Give one, as in -Dsql=\"SHOW TABLES\".");

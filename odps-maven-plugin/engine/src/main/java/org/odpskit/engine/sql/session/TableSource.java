@@ -90,6 +90,12 @@ final class TableSource implements RowSource {
         return 1 + bytes() / BYTES_PER_CELL / table.columns().size();
     }
 
+    /** Each row takes a byte. */
+    @Override
+    public long mostRows() {
+        return bytes();
+    }
+
     @Override
     public boolean isLarge() {
         return bytes() >= LARGE_BYTES;

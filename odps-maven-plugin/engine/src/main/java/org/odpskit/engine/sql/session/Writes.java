@@ -1,42 +1,34 @@
 package org.odpskit.engine.sql.session;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import com.aliyun.odps.io.LongWritable;
+import com.aliyun.odps.Column;
 import com.aliyun.odps.io.Writable;
 import com.google.common.base.Throwables;
-import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
 import org.odpskit.engine.sql.analyze.Destination;
-import org.odpskit.engine.sql.analyze.RowChanges;
-import org.odpskit.engine.sql.analyze.RowChanges.Change;
 import org.odpskit.engine.sql.duckdb.ResultFiles;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.RowReader;
@@ -105,28 +97,34 @@ final class Writes implements AutoCloseable {
         WarehouseWriter store = new WarehouseWriter(transaction, into.table(), existing, into.mode());
 
         List<ResultFiles.Part> parts = result.parts();
-        List<StagedFile> staged = new ArrayList<>();
+        List<Column> open = into.table().asWritten().openColumns(into.partition());
+        Map<ResultFiles.Part, StagedFile> staged = new LinkedHashMap<>();
         for (ResultFiles.Part part : parts) {
             Partition partition = partitionOf(part.partition(), into.table(), into.partition());
-            count(into, partition).add(part.rows());
-            staged.add(store.newFile(partition));
+            count(into, open.isEmpty() ? into.table().asWritten().destination(into.partition()) : partition)
+                    .add(part.rows());
+            staged.put(part, store.newFile(partition));
         }
         long rows = parts.stream().mapToLong(ResultFiles.Part::rows).sum();
         context.console.progress("Writing " + Wording.count(rows, "row"));
 
-        // DuckDB gives a small partition one thread, which then waits for the disk.
+        store(result, staged);
+        transaction.dropSamples(into.table().name());
+        summarize(into, TableWriter.describe(rows, parts.size(), open));
+    }
+
+    private void store(ResultFiles result, Map<ResultFiles.Part, StagedFile> staged) {
         BiConsumer<ResultFiles.Part, Path> writer = result.writer(false);
-        PlainFile[] files = new PlainFile[parts.size()];
-        AtomicInteger next = new AtomicInteger();
-        runTogether(Collections.<Runnable>nCopies(Math.min(files.length, context.options.threads()), () -> {
-            for (int i = next.getAndIncrement(); i < files.length; i = next.getAndIncrement()) {
-                writer.accept(parts.get(i), staged.get(i).path());
-                files[i] = staged.get(i).adopt(parts.get(i).rows(), parts.get(i).isPlain());
+        Queue<Map.Entry<ResultFiles.Part, StagedFile>> pending = new ConcurrentLinkedQueue<>(staged.entrySet());
+        Map<ResultFiles.Part, PlainFile> files = new ConcurrentHashMap<>();
+        runTogether(Collections.<Runnable>nCopies(result.prepareWriters(context.options.threads()), () -> {
+            for (var next = pending.poll(); next != null; next = pending.poll()) {
+                ResultFiles.Part part = next.getKey();
+                writer.accept(part, next.getValue().path());
+                files.put(part, next.getValue().adopt(part.rows(), part.isPlain()));
             }
         }));
-        IntStream.range(0, files.length).forEach(i -> result.keep(parts.get(i), files[i].identity(), files[i].bytes()));
-        transaction.dropSamples(into.table().name());
-        summarize(into, TableWriter.describe(rows, parts.size(), into.table().openColumns(into.partition())));
+        files.forEach((part, file) -> result.keep(part, file.identity(), file.bytes()));
     }
 
     /** @param values those of the partition columns that are not fixed */
@@ -166,44 +164,25 @@ final class Writes implements AutoCloseable {
         return rows;
     }
 
-    /** @param rows each with the values of its partition columns, and then the ordinal of its {@link RowChanges.Change} */
     void change(TableDefinition table, RowReader rows, Snapshot read) {
-        int width = table.columns().size();
-        List<Partition> existing = context.warehouse.partitions(table.name());
-        WarehouseWriter replacing = new WarehouseWriter(transaction, table, existing, WriteMode.REPLACE);
-        WarehouseWriter adding = new WarehouseWriter(transaction, table, existing, WriteMode.APPEND);
-        boolean isAuto = table.traits().autoPartition().isPresent();
-        Map<List<@Nullable Writable>, Partition> partitions = new HashMap<>();
-        Multiset<Change> changes = EnumMultiset.create(Change.class);
-        rows.forEach(row -> {
-            Change change = Change.ALL.get((int) ((LongWritable) requireNonNull(row[row.length - 1])).get());
-            changes.add(change);
-            Partition partition = isAuto && change == Change.INSERT
-                    ? Partition.NONE
-                    : partitions.computeIfAbsent(Arrays.asList(row).subList(width, row.length - 1), values -> {
-                        TableRef ref = new TableRef(table.name(), replacing.stored(partition(table, values)));
-                        transaction.expect(read, ref);
-                        return ref.partition();
-                    });
-            // Opening a partition empties it, also if all its rows are deleted. A changed time may move a row.
-            Consumer<@Nullable Writable[]> sink = (change == Change.INSERT ? adding : replacing).open(partition);
-            if (change != Change.DELETE) {
-                (isAuto && change == Change.UPDATE ? adding.open(Partition.NONE) : sink).accept(row);
-            }
-            count(new TableRef(table.name(), partition), false).add(change == Change.KEEP ? 0 : 1);
-        });
-        counts.keySet().stream().filter(ref -> ref.table().equals(table.name())).forEach(appendable::add);
-        String done = Stream.of(Change.UPDATE, Change.DELETE, Change.INSERT)
-                .filter(changes::contains)
-                .map(change -> Wording.count(changes.count(change), "row") + " "
-                        + change.name().toLowerCase(Locale.ROOT).replaceFirst("e?$", "ed"))
-                .collect(joining(", "));
-        summaries.add(context.show(table.name()) + ": " + (done.isEmpty() ? "no row changed" : done) + ".");
+        change(table, read, writer -> rows.forEach(writer::write));
     }
 
-    private static Partition partition(TableDefinition table, List<@Nullable Writable> values) {
-        return partitionOf(
-                values.stream().map(value -> Objects.toString(value, "")).toList(), table, Partition.NONE);
+    /** For rows that DuckDB prints. */
+    void change(TableDefinition table, ResultFiles result, Snapshot read) {
+        change(table, read, writer -> store(result, writer.stage(result.parts())));
+    }
+
+    private void change(TableDefinition table, Snapshot read, Consumer<RowChangeWriter> work) {
+        RowChangeWriter writer = new RowChangeWriter(
+                transaction,
+                table,
+                context.warehouse.partitions(table.name()),
+                read,
+                partition -> count(new TableRef(table.name(), partition), false));
+        work.accept(writer);
+        counts.keySet().stream().filter(ref -> ref.table().equals(table.name())).forEach(appendable::add);
+        summaries.add(context.show(table.name()) + ": " + writer.describe() + ".");
     }
 
     /** @param appends true for INSERT INTO */
@@ -235,6 +214,10 @@ final class Writes implements AutoCloseable {
 
     /** Waits for all even if one fails, since their files and their database are closed next. */
     private static void runTogether(List<Runnable> tasks) {
+        if (tasks.size() == 1) {
+            tasks.get(0).run();
+            return;
+        }
         try {
             CompletableFuture.allOf(tasks.stream()
                             .map(task -> CompletableFuture.runAsync(

@@ -47,7 +47,14 @@ final class CsvScanner {
     }
 
     static int bomLength(byte[] start) {
-        return start[0] == (byte) 0xEF && start[1] == (byte) 0xBB && start[2] == (byte) 0xBF ? 3 : 0;
+        return startsWithBom(start, 0, start.length) ? 3 : 0;
+    }
+
+    static boolean startsWithBom(byte[] bytes, int from, int to) {
+        return to - from >= 3
+                && bytes[from] == (byte) 0xEF
+                && bytes[from + 1] == (byte) 0xBB
+                && bytes[from + 2] == (byte) 0xBF;
     }
 
     static boolean isBlank(byte b) {
@@ -101,7 +108,7 @@ final class CsvScanner {
     }
 
     private int scanBare(int start) {
-        int after = ByteSearch.fieldEnd(buffer, start);
+        int after = ByteSearch.fieldEnd(',', buffer, start);
         int end = after;
         while (end > start && isBlank(buffer[end - 1])) {
             end--;

@@ -4,19 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
-import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
-import com.google.common.base.Utf8;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.format.ByteSearch;
 import org.odpskit.engine.format.CellException;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.format.CommonCells;
-import org.odpskit.engine.table.Limits;
 import org.odpskit.engine.table.RowReader;
 
 /** Reads rows from a range of a warehouse data file. Columns that are not selected are not parsed. */
@@ -27,7 +25,7 @@ public final class DataFileReader implements RowReader.OnDemand {
     private final boolean[] deferred;
     private final OdpsType[] types;
     private final List<CellFormat> formats;
-    private final CommonCells common;
+    private final CommonCells.Reader[] common;
 
     /** @param selected the positions of the wanted columns, in the order wanted */
     public DataFileReader(FileRange range, List<Column> columns, int[] selected, ZoneId zone) {
@@ -37,7 +35,7 @@ public final class DataFileReader implements RowReader.OnDemand {
         this.deferred = new boolean[selected.length];
         this.types = columns.stream().map(DataFileReader::typeOf).toArray(OdpsType[]::new);
         this.formats = CellFormat.of(columns, zone);
-        this.common = new CommonCells(zone);
+        this.common = CommonCells.readers(columns, zone);
     }
 
     /** Without this, each selected cell is decoded at once. */
@@ -76,28 +74,13 @@ public final class DataFileReader implements RowReader.OnDemand {
         if (to - from == 2 && bytes[from] == '\\' && bytes[from + 1] == 'N' && !row.isQuoted(column)) {
             return null;
         }
-        Writable cell = switch (types[column]) {
-            case BIGINT -> CommonCells.bigint(bytes, from, to);
-            case STRING -> text(bytes, from, to);
-            case DOUBLE -> CommonCells.real(bytes, from, to);
-            case DATETIME -> common.datetime(bytes, from, to);
-            default -> null;
-        };
+        Writable cell = common[column].read(bytes, from, to);
         return cell != null ? cell : parse(row, column, from, to);
-    }
-
-    private static @Nullable Text text(byte[] bytes, int from, int to) {
-        if (to - from > Limits.STRING_BYTES || !Utf8.isWellFormed(bytes, from, to - from)) {
-            return null;
-        }
-        Text text = new Text();
-        text.set(bytes, from, to - from);
-        return text;
     }
 
     private @Nullable Writable parse(CsvScanner row, int column, int from, int to) {
         byte[] bytes = row.bytes();
-        if (!Utf8.isWellFormed(bytes, from, to - from)) {
+        if (!ByteSearch.isUtf8(bytes, from, to)) {
             throw new UserException(
                     location(row, column) + " holds bytes that are not UTF-8.",
                     "Load the file with odps:import and name its encoding, as in -Dcharset=GBK.");

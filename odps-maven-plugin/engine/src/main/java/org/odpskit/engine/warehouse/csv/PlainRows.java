@@ -8,10 +8,8 @@ import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.type.AbstractCharTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
-import com.google.common.base.Utf8;
 import com.google.common.primitives.Longs;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import org.odpskit.engine.error.UserException;
@@ -29,20 +27,17 @@ public final class PlainRows {
 
     private static final int LONGEST_EXPONENT = 2;
     private static final int LONGEST_REAL = 32;
+    private static final int DATE_LENGTH = 10;
     private static final int TIME_LENGTH = 19;
-
-    private static final byte[] TRUE = "true".getBytes(ISO_8859_1);
-    private static final byte[] FALSE = "false".getBytes(ISO_8859_1);
 
     private final CsvScanner scanner;
     private final TypeInfo[] types;
-    private final CommonCells cells = new CommonCells(ZoneOffset.UTC);
-    private final byte[] midnight =
-            Arrays.copyOf("0000-00-00 00:00:00".getBytes(ISO_8859_1), TIME_LENGTH + ByteSearch.PADDING);
+    private final CommonCells.Reader[] cells;
 
     private PlainRows(FileRange range, List<Column> columns) {
         scanner = new CsvScanner(range, columns.size());
         types = columns.stream().map(Column::getTypeInfo).toArray(TypeInfo[]::new);
+        cells = CommonCells.readers(columns, ZoneOffset.UTC);
     }
 
     /** The number of rows, or empty if the range is not plain. */
@@ -80,7 +75,7 @@ public final class PlainRows {
             int to = scanner.end(column);
             boolean quoted = scanner.isQuoted(column);
             boolean isNull = !quoted && to - from == 2 && bytes[from] == '\\' && bytes[from + 1] == 'N';
-            if (!isNull && !isPlain(types[column], bytes, from, to, quoted)) {
+            if (!isNull && !isPlain(column, bytes, from, to, quoted)) {
                 return -1;
             }
             length += to - from + (quoted ? 3 : 1);
@@ -89,7 +84,8 @@ public final class PlainRows {
         return bytes[last] == '\n' ? length : -1;
     }
 
-    private boolean isPlain(TypeInfo type, byte[] bytes, int from, int to, boolean quoted) {
+    private boolean isPlain(int column, byte[] bytes, int from, int to, boolean quoted) {
+        TypeInfo type = types[column];
         return switch (type.getOdpsType()) {
             case BIGINT -> isWhole(bytes, from, to, Long.MAX_VALUE);
             case INT -> isWhole(bytes, from, to, Integer.MAX_VALUE);
@@ -97,12 +93,9 @@ public final class PlainRows {
             case TINYINT -> isWhole(bytes, from, to, Byte.MAX_VALUE);
             case DOUBLE, FLOAT -> isReal(bytes, from, to, type.getOdpsType() == OdpsType.FLOAT ? 1 : LONGEST_EXPONENT);
             case DECIMAL -> isDecimal(bytes, from, to, Types.precision(type) - Types.scale(type), Types.scale(type));
-            case BOOLEAN ->
-                Arrays.equals(bytes, from, to, TRUE, 0, TRUE.length)
-                        || Arrays.equals(bytes, from, to, FALSE, 0, FALSE.length);
-            case DATE -> isDate(bytes, from, to);
-            case DATETIME -> cells.datetime(bytes, from, to) != null;
-            case TIMESTAMP -> isTimestamp(bytes, from, to);
+            case BOOLEAN -> cells[column].read(bytes, from, to) != null;
+            case DATE, DATETIME, TIMESTAMP ->
+                cells[column].read(bytes, from, to) != null && isStoredSpelling(type.getOdpsType(), bytes, from, to);
             case CHAR, VARCHAR ->
                 isText(bytes, from, to, quoted) && fits(bytes, from, to, ((AbstractCharTypeInfo) type).getLength());
             case STRING -> isText(bytes, from, to, quoted);
@@ -153,28 +146,22 @@ public final class PlainRows {
         return at;
     }
 
-    private boolean isDate(byte[] bytes, int from, int to) {
-        if (to - from != 10 || (bytes[from] | bytes[from + 1] | bytes[from + 2] | bytes[from + 3]) == '0') {
-            return false;
+    /** @param bytes a right date or time in one of the common spellings */
+    private static boolean isStoredSpelling(OdpsType type, byte[] bytes, int from, int to) {
+        if (type == OdpsType.DATE) {
+            return (bytes[from] | bytes[from + 1] | bytes[from + 2] | bytes[from + 3]) != '0';
         }
-        System.arraycopy(bytes, from, midnight, 0, to - from);
-        return cells.datetime(midnight, 0, TIME_LENGTH) != null;
-    }
-
-    private boolean isTimestamp(byte[] bytes, int from, int to) {
-        int point = from + TIME_LENGTH;
-        return to >= point
-                && cells.datetime(bytes, from, point) != null
-                && (to == point
-                        || (bytes[point] == '.'
-                                && to > point + 1
-                                && to <= point + 10
-                                && afterDigits(bytes, point + 1, to) == to));
+        int mark = from + TIME_LENGTH;
+        return to >= mark
+                && bytes[from + DATE_LENGTH] == ' '
+                && (to == mark
+                        || (bytes[mark] == (type == OdpsType.DATETIME ? ' ' : '.')
+                                && afterDigits(bytes, mark + 1, to) == to));
     }
 
     private static boolean isText(byte[] bytes, int from, int to, boolean quoted) {
         return (quoted ? ByteSearch.lineBreak(bytes, from, to) : ByteSearch.quote(bytes, from, to)) == to
-                && Utf8.isWellFormed(bytes, from, to - from);
+                && ByteSearch.isUtf8(bytes, from, to);
     }
 
     private static boolean fits(byte[] bytes, int from, int to, int characters) {

@@ -1,26 +1,25 @@
 package org.odpskit.engine.warehouse.csv;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.io.DatetimeWritable;
-import com.aliyun.odps.io.DoubleWritable;
 import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.mapred.utils.SchemaUtils;
 import com.aliyun.odps.type.DecimalTypeInfo;
-import com.google.common.base.Utf8;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.format.ByteSearch;
 import org.odpskit.engine.format.ByteSink;
 import org.odpskit.engine.format.CellException;
 import org.odpskit.engine.format.CellFormat;
-import org.odpskit.engine.format.NumberPrinter;
+import org.odpskit.engine.format.CommonPrinters;
+import org.odpskit.engine.format.TimeText;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.value.Types;
 
@@ -30,14 +29,16 @@ public final class RowPrinter {
     private final List<Column> columns;
     private final OdpsType[] types;
     private final List<CellFormat> formats;
-    private final StoredTimes times;
+    private final CommonPrinters.Printer[] common;
+    private final TimeText times;
     private boolean plain;
 
     public RowPrinter(List<Column> columns, ZoneId zone) {
         this.columns = columns;
         this.types = SchemaUtils.getTypes(columns.toArray(Column[]::new));
         this.formats = CellFormat.of(columns, zone);
-        this.times = new StoredTimes(zone);
+        this.common = CommonPrinters.of(columns, zone, true);
+        this.times = new TimeText(zone, zone);
         // A plain DECIMAL may have more digits than local SQL takes.
         plain = columns.stream()
                 .map(Column::getTypeInfo)
@@ -67,77 +68,59 @@ public final class RowPrinter {
     }
 
     private void printCell(int column, @Nullable Writable cell, ByteSink out) {
-        OdpsType type = types[column];
         if (cell == null) {
             out.put('\\');
             out.put('N');
-        } else if (type == OdpsType.BIGINT && cell instanceof LongWritable number) {
-            printLong(number.get(), out);
-        } else if (type == OdpsType.STRING && cell instanceof Text text) {
-            printText(CellFormat.limited(text).getBytes(), text.getLength(), out);
-        } else if (type == OdpsType.DOUBLE && cell instanceof DoubleWritable number) {
-            NumberPrinter.printDouble(number.get(), out);
-        } else if (type == OdpsType.DATETIME && cell instanceof DatetimeWritable time) {
-            times.print(time, out);
-        } else if (type == OdpsType.DECIMAL || type == OdpsType.BOOLEAN || type == OdpsType.INT) {
-            byte[] text = formats.get(column).format(cell).getBytes(ISO_8859_1);
-            out.put(text, 0, text.length);
-        } else {
-            Text text =
-                    CellFormat.limited(new Text(formats.get(column).format(cell).getBytes(UTF_8)));
-            plain &= type != OdpsType.DATE
-                    || (text.getLength() == 10 && !text.toString().startsWith("0000"));
-            printText(text.getBytes(), text.getLength(), out);
+        } else if (types[column] == OdpsType.STRING && cell instanceof Text text) {
+            printText(text.getBytes(), 0, text.getLength(), out);
+        } else if (!common[column].print(cell, out)) {
+            printRareCell(column, cell, out);
         }
     }
 
-    private static void printLong(long value, ByteSink out) {
-        if (value == Long.MIN_VALUE) {
+    private void printRareCell(int column, Writable cell, ByteSink out) {
+        OdpsType type = types[column];
+        String text = type == OdpsType.DATETIME && cell instanceof DatetimeWritable time
+                ? times.formatStored(time)
+                : formats.get(column).format(cell);
+        if (cell instanceof LongWritable number && number.get() == Long.MIN_VALUE) {
             throw new CellException("a number above " + Long.MIN_VALUE);
         }
-        NumberPrinter.printLong(value, out);
+        plain &= type != OdpsType.DATE || (text.length() == 10 && !text.startsWith("0000"));
+        byte[] bytes = text.getBytes(UTF_8);
+        printText(bytes, 0, bytes.length, out);
     }
 
-    private void printText(byte[] text, int length, ByteSink out) {
-        byte[] bytes = out.reserve(length);
-        int start = out.size();
-        // Bytes up to the comma are every special one, and (being negative) all that are not ASCII.
-        int lowest = length == 0 || text[0] == '\\' ? 0 : Byte.MAX_VALUE;
-        for (int i = 0; i < length; i++) {
-            bytes[start + i] = text[i];
-            lowest = Math.min(lowest, text[i]);
+    private void printText(byte[] text, int from, int to, ByteSink out) {
+        CellFormat.checkLength(to - from);
+        if (ByteSearch.isOrdinary(text, from, to) && !startsOrEndsOddly(text, from, to)) {
+            out.put(text, from, to - from);
+        } else {
+            printOtherText(text, from, to, out);
         }
-        if (lowest < 0 && !Utf8.isWellFormed(text, 0, length)) {
+    }
+
+    private void printOtherText(byte[] text, int from, int to, ByteSink out) {
+        if (!ByteSearch.isUtf8(text, from, to)) {
             throw new CellException("UTF-8 text (other bytes belong in a BINARY column)");
         }
-        if (lowest > ',' || !needsQuotes(text, length)) {
-            out.resize(start + length);
-            return;
+        boolean needsQuotes = startsOrEndsOddly(text, from, to) || CsvScanner.startsWithBom(text, from, to);
+        for (int i = from; i < to; i++) {
+            boolean breaksLine = text[i] == '\n' || text[i] == '\r';
+            plain &= !breaksLine;
+            needsQuotes |= breaksLine || text[i] == '"' || text[i] == ',';
         }
-        out.put('"');
-        for (int i = 0; i < length; i++) {
-            out.put(text[i]);
-            plain &= text[i] != '\n' && text[i] != '\r';
-            if (text[i] == '"') {
-                out.put('"');
-            }
+        if (needsQuotes) {
+            out.putQuoted(text, from, to);
+        } else {
+            out.put(text, from, to - from);
         }
-        out.put('"');
     }
 
-    private static boolean needsQuotes(byte[] text, int length) {
-        if (length == 0 || CsvScanner.isBlank(text[0]) || CsvScanner.isBlank(text[length - 1])) {
-            return true;
-        }
-        boolean looksLikeNull = length == 2 && text[0] == '\\' && text[1] == 'N';
-        if (looksLikeNull || (length >= 3 && CsvScanner.bomLength(text) > 0)) {
-            return true;
-        }
-        for (int i = 0; i < length; i++) {
-            if (text[i] == ',' || text[i] == '"' || text[i] == '\n' || text[i] == '\r') {
-                return true;
-            }
-        }
-        return false;
+    private static boolean startsOrEndsOddly(byte[] text, int from, int to) {
+        return from == to
+                || CsvScanner.isBlank(text[from])
+                || CsvScanner.isBlank(text[to - 1])
+                || (to - from == 2 && text[from] == '\\' && text[from + 1] == 'N');
     }
 }

@@ -17,12 +17,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.format.RowText;
-import org.odpskit.engine.sql.TestSession;
 import org.odpskit.engine.sql.function.UserFunctions;
 import org.odpskit.engine.sql.parse.SqlStatement;
 import org.odpskit.engine.table.TableRef;
@@ -107,6 +106,16 @@ class DirectFilesTest {
             List.of("[]", "[1]", "\"[\"\"\\n\\u0001\\\\ \\\"\"\"\",\"\"null\"\"]\"", "\"[\"\"a\"\",null]\""),
             "MAP<STRING,DOUBLE>",
             List.of("\"{\"\"b\"\":1.5,\"\"a\"\":null}\""),
+            "STRUCT<name:STRING,n:BIGINT,ok:BOOLEAN>",
+            List.of(
+                    "\"{\"\"name\"\":\"\"a\"\",\"\"n\"\":1,\"\"ok\"\":true}\"",
+                    "\"{\"\"n\"\":null,\"\"name\"\":\"\"\\t\"\"}\"",
+                    "{}"),
+            "ARRAY<STRUCT<f1:DOUBLE,f0:ARRAY<INT>>>",
+            List.of(
+                    "\"[{\"\"f1\"\":1.5,\"\"f0\"\":[1,null]},null,{\"\"f1\"\":null,\"\"f0\"\":null}]\"",
+                    "[]",
+                    "\"[{\"\"f1\"\":1e30}]\""),
             "JSON",
             List.of("\"{\"\"a\"\":[1]}\"", "1"),
             "DECIMAL(2,2)",
@@ -291,13 +300,12 @@ class DirectFilesTest {
                 "CREATE TABLE q AS SELECT if(n = 7, CAST('NaN' AS DOUBLE), n / 7) d FROM t; SELECT * FROM q",
                 "CREATE TABLE q AS SELECT map('b', n, 'a', NULL) m, split(s, ' ') a, array(n / 7) d FROM t; SELECT map_keys(m), * FROM q",
                 "CREATE TABLE q AS SELECT if(n % 2 = 0, '', s) s FROM t; SELECT * FROM q",
+                "CREATE TABLE q AS SELECT if(n % 2 = 0, '', s) s, if(n = 7, ' ', NULL) blank FROM t; SELECT * FROM q",
+                "CREATE TABLE q AS SELECT array(CAST(n / 7 AS DECIMAL(9, 2))) a, named_struct('at', from_unixtime(n)) st FROM t; SELECT * FROM q",
                 "CREATE TABLE k (n BIGINT NOT NULL, s STRING, PRIMARY KEY (n)) TBLPROPERTIES ('transactional'='true'); INSERT INTO k SELECT n % 11000, s FROM t; SELECT * FROM k"
             })
     void writesGiveTheSameTablesAndErrors(String script) throws IOException {
-        String data = IntStream.range(0, ROWS)
-                .mapToObj(n -> n + ",some longer text " + n + "\n")
-                .collect(joining());
-        LocalSql[] sessions = sessions("UTC", "n BIGINT, s STRING", data);
+        LocalSql[] sessions = sessions("UTC", "n BIGINT, s STRING", numberedRows(ROWS));
         String read = "; SELECT * FROM p; SELECT dt, count(*) FROM p WHERE dt > 0 GROUP BY dt ORDER BY dt LIMIT 99";
 
         assertSame(
@@ -307,27 +315,75 @@ class DirectFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"link/new", "real/../real/it's"})
-    void theWarehouseMayHaveAnyPath(String path) throws IOException {
-        Files.createSymbolicLink(folder.resolve("link"), Files.createDirectory(folder.resolve("real")));
-        TestSession sql = new TestSession(folder.resolve(path), SqlOptions.of(UserFunctions.NONE));
-
-        sql.run(
-                "SELECT 1; CREATE TABLE t AS SELECT n, repeat('x', 30) s FROM (SELECT explode(sequence(1, 20000)) AS (n)) numbers");
-        sql.run("INSERT INTO t SELECT 0, ''");
-
-        assertThat(sql.rows("INSERT INTO t SELECT * FROM t; SELECT count(*) FROM t"))
-                .containsExactly("40002");
+    @ValueSource(
+            strings = {
+                "UPDATE p SET s = 'new' WHERE n % 7 = 0 AND dt < 2",
+                "DELETE FROM p WHERE dt = 1 OR n % 5 = 0",
+                "UPDATE p SET n = NULL WHERE n = 7",
+                "MERGE INTO p USING (SELECT n * 2 m FROM t) v ON n = m WHEN MATCHED AND n < 99 THEN DELETE WHEN MATCHED THEN UPDATE SET s = ' ' WHEN NOT MATCHED THEN INSERT VALUES (m, 'added', m % 4)"
+            })
+    void changesGiveTheSameTablesAndErrors(String change) throws IOException {
+        LocalSql[] sessions = sessions("UTC", "n BIGINT, s STRING", numberedRows(2 * ROWS));
+        String read = "; SELECT * FROM p ORDER BY n LIMIT 99999; SHOW PARTITIONS p";
+        assertThat(assertSame(
+                        sessions,
+                        "CREATE TABLE p (n BIGINT NOT NULL, s STRING) PARTITIONED BY (dt BIGINT) TBLPROPERTIES ('transactional'='true');"
+                                + " INSERT INTO p PARTITION (dt) SELECT n, s, n % 3 FROM t; " + change + read))
+                .hasSizeGreaterThan(ROWS);
+        touchAllFiles();
+        assertSame(sessions, read);
     }
 
+    /** So large a table is read with one scan of what was kept, whichever of its partitions are wanted. */
     @Test
-    void aTableLargerThanTheMemoryLimitPasses() {
-        TestSession sql = new TestSession(folder, new SqlOptions(Optional.of("128MB"), () -> {}));
+    void keptPartitionsGiveTheRowsOfTheirFiles() throws IOException {
+        LocalSql direct = sessions("UTC", "n BIGINT, s STRING", numberedRows(ROWS))[0];
+        run(direct, """
+                CREATE TABLE p (n BIGINT, s STRING) PARTITIONED BY (site STRING, dt STRING, hh BIGINT);
+                INSERT INTO p PARTITION (site = 'a', dt, hh) SELECT n, repeat(s, 150), n % 3, n % 4 FROM t;
+                ALTER TABLE p PARTITION (site = 'a', dt = '1', hh = 1) RENAME TO PARTITION (site = 'a', dt = '1', hh = 9)""");
+        String read = Stream.of("true", "hh <> 2", "dt > '0' AND hh < 9 OR dt = '0' AND hh = 0")
+                .map(condition -> "SELECT site, dt, hh, count(*), sum(n) FROM p WHERE " + condition
+                        + " GROUP BY site, dt, hh ORDER BY dt, hh LIMIT 99;")
+                .collect(joining());
+        List<String> kept = run(direct, read);
+        touchAllFiles();
 
-        sql.run(
-                "CREATE TABLE t AS SELECT n, repeat(CAST(n AS STRING), 200) s FROM (SELECT explode(sequence(1, 200000)) AS (n)) numbers");
+        assertThat(kept)
+                .hasSize(12 + 9 + 8)
+                .contains("[a, 1, 9, 1000, 5995000]")
+                .isEqualTo(run(direct, read));
+    }
 
-        assertThat(sql.rows("CREATE TABLE u AS SELECT * FROM t; SELECT count(*), sum(length(s)) FROM u"))
-                .containsExactly("200000|217779000");
+    @ParameterizedTest
+    @CsvSource({"DATETIME, hour, 0", "TIMESTAMP, day, 0", "DATE, month, 0", "DATE, year, 0", "TIMESTAMP, year, 1969"})
+    void rowsChooseTheSameAutomaticPartitions(String type, String unit, int oldYear) throws IOException {
+        List<String> times = List.of(
+                "\\N",
+                "2024-01-01 07:59:59",
+                "2024-01-01 08:00:00",
+                (oldYear == 0 ? 2199 : oldYear) + "-12-31 23:00:00");
+        String data = IntStream.range(0, ROWS)
+                .mapToObj(n -> n + "," + StringUtils.left(times.get(n % 4), type.equals("DATE") ? 10 : 19) + "\n")
+                .collect(joining());
+        LocalSql[] sessions = sessions("Asia/Shanghai", "n BIGINT, seen " + type, data);
+        String read = "SELECT pt, count(*), sum(n), max(seen) FROM a GROUP BY pt ORDER BY pt LIMIT 9;";
+
+        List<String> lines = assertSame(sessions, """
+                CREATE TABLE a (n BIGINT, seen %s) AUTO PARTITIONED BY (trunc_time(seen, '%s') AS pt);
+                INSERT INTO a SELECT * FROM t;
+                INSERT OVERWRITE TABLE a SELECT n + 1, seen FROM t;
+                INSERT INTO a (seen) SELECT seen FROM t;
+                SHOW PARTITIONS a;""".formatted(type, unit) + read);
+        touchAllFiles();
+
+        assertThat(lines).noneMatch(line -> line.startsWith("ERROR")).contains("[__NULL__, 6000, 17997000, null]");
+        assertThat(lines).containsSequence(run(sessions[0], read));
+    }
+
+    private static String numberedRows(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(n -> n + ",some longer text " + n + "\n")
+                .collect(joining());
     }
 }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.engine.sql.TestSession;
 import org.odpskit.engine.sql.function.UserFunctions;
 import org.odpskit.engine.table.RowReader;
@@ -92,5 +93,19 @@ class LargeTablesTest {
         assertThat(sql.rows("select lpad(s, 3, '-') from values ('a') t(s)")).containsExactly("--a");
         assertThat(sql.rows("select rpad(s, 3, '-') from values ('a') t(s)")).containsExactly("a--");
         assertThat(sql.rows("select instr(s, 'a', 1) from values ('a') t(s)")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"link/new", "real/../real/it's"})
+    void theWarehouseMayHaveAnyPath(String path, @TempDir Path parent) throws IOException {
+        Files.createSymbolicLink(parent.resolve("link"), Files.createDirectory(parent.resolve("real")));
+        TestSession other = new TestSession(parent.resolve(path), SqlOptions.of(UserFunctions.NONE));
+
+        other.run(
+                "SELECT 1; CREATE TABLE t AS SELECT n, repeat('x', 30) s FROM (SELECT explode(sequence(1, 20000)) AS (n)) numbers");
+        other.run("INSERT INTO t SELECT 0, ''");
+
+        assertThat(other.rows("INSERT INTO t SELECT * FROM t; SELECT count(*) FROM t"))
+                .containsExactly("40002");
     }
 }

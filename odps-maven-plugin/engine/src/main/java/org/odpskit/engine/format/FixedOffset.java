@@ -1,4 +1,4 @@
-package org.odpskit.engine.value;
+package org.odpskit.engine.format;
 
 import java.time.Instant;
 import java.time.ZoneId;
