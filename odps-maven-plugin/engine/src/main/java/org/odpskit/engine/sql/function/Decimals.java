@@ -27,6 +27,11 @@ public record Decimals(Operations site, TypeInfo type, RoundingMode rounding, Ja
     /** If a product leaves room for fewer digits before the point, its factors are split at the point. */
     private static final int FEWEST_USEFUL_DIGITS = 10;
 
+    /** A remainder of such a divisor still fits 64 bits with so many more digits. */
+    private static final long LARGEST_SHORT_DIVISOR = 9_000_000_000L;
+
+    private static final int DIGITS_OF_A_STEP = 9;
+
     public Expr apply(String operator, Expr left, Expr right) {
 
         List<Expr> both = List.of(narrowed(left), narrowed(right));
@@ -42,7 +47,20 @@ public record Decimals(Operations site, TypeInfo type, RoundingMode rounding, Ja
     /** A DECIMAL or a whole number, as the type. */
     public Expr convert(Expr number) {
         boolean mayCarry = Types.scale(number.type()) > Types.scale(type);
-        return guarded(cut("$1"), List.of(number), List.of(wholeDigits(type) - (mayCarry ? 1 : 0)));
+        String value = rounding == RoundingMode.DOWN ? cut("$1") : rounded(number.type(), Types.scale(type));
+        return guarded(value, List.of(number), List.of(wholeDigits(type) - (mayCarry ? 1 : 0)));
+    }
+
+    /** Rounds $1 half up to $type, which has fewer places. DuckDB does that several times as quickly within 64 bits. */
+    public static String rounded(TypeInfo from, int places) {
+        int scale = Types.scale(from);
+        if (Types.precision(from) <= SHORT_PRECISION || scale <= places || scale > SHORT_PRECISION / 2) {
+            return "$1";
+        }
+        return "CASE WHEN %s THEN CAST($1 AS $type) ELSE CAST(%s AS $type) END"
+                .formatted(
+                        reaches("$1", from, SHORT_PRECISION - scale),
+                        as(as("$1", Types.decimal(SHORT_PRECISION, scale)), Types.decimal(SHORT_PRECISION, places)));
     }
 
     /** The nearest DOUBLE. DuckDB rounds a longer DECIMAL twice, but not its text. */
@@ -113,12 +131,29 @@ public record Decimals(Operations site, TypeInfo type, RoundingMode rounding, Ja
                 + as(scaled("$a", left), both.get(0).type()) + " = $1 AND TRY_"
                 + as(scaled("$b", right), both.get(1).type()) + " = $2";
         String half = rounding == RoundingMode.DOWN ? "" : " + sign($a) * abs($b // 2)";
-        String quotient = scaled("(CAST($a AS HUGEINT) * " + powerOfTen(shift) + half + ") // $b", places);
+        String quotient = scaled(
+                "CASE WHEN $b BETWEEN -%1$s AND %1$s AND $a > %2$s THEN %3$s ELSE (CAST($a AS HUGEINT) * %4$s%5$s) // $b END"
+                        .formatted(
+                                LARGEST_SHORT_DIVISOR, -Long.MAX_VALUE, longDivision(shift), powerOfTen(shift), half),
+                places);
         return inJava(both)
                 .withNative(NativeForm.always(
                                 "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN coalesce(CASE WHEN $b <> 0 AND "
                                         + fits + " THEN TRY_CAST(" + quotient + " AS $type) END, $java) END")
                         .withSteps(unscaled("$1", left), unscaled("$2", right)));
+    }
+
+    /** The quotient of $a, with that many more places, by $b. DuckDB divides 128 bits one at a time, but 64 at once. */
+    private String longDivision(int places) {
+        StringBuilder sum = new StringBuilder("CAST($a // $b AS HUGEINT) * " + powerOfTen(places));
+        String rest = "$a % $b";
+        for (int left = places; left > 0; left -= DIGITS_OF_A_STEP) {
+            String dividend = "(" + rest + " * " + powerOfTen(Math.min(left, DIGITS_OF_A_STEP)) + ")";
+            sum.append(" + CAST(%s // $b AS HUGEINT) * %s"
+                    .formatted(dividend, powerOfTen(Math.max(0, left - DIGITS_OF_A_STEP))));
+            rest = dividend + " % $b";
+        }
+        return sum + (rounding == RoundingMode.DOWN ? "" : " + (" + rest + " * 2) // $b");
     }
 
     /**

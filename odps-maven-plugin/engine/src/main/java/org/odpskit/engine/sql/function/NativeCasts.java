@@ -20,7 +20,7 @@ public final class NativeCasts {
 
     public static @Nullable NativeForm of(TypeInfo from, TypeInfo to, ZoneId zone) {
         if (Types.isTime(from) || Types.isTime(to)) {
-            return ofTime(from, to, new NativeTimes(zone));
+            return ofTime(from, to, to.equals(Types.DATE) ? NativeTimes.ofDays(zone) : new NativeTimes(zone));
         } else if (Types.isText(from)) {
             return ofText(to);
         } else if (from.equals(Types.BOOLEAN)) {
@@ -79,10 +79,15 @@ public final class NativeCasts {
     /** Java rounds the digits of its text. The product gives the same, unless it lies near a half. */
     private static NativeForm doubleToDecimal(TypeInfo to) {
         String fits = "abs($1) < 1e" + (Types.precision(to) - Types.scale(to)) + " - 1";
-        return NativeForm.unlessNull(
-                        "CASE WHEN abs($a) < 1e12 AND abs($a - round($a)) < 0.499 THEN TRY_CAST($1 AS $type) WHEN "
-                                + fits + " AND " + PLAIN_DOUBLE + " THEN TRY_CAST(CAST(" + AS_TEXT
-                                + " AS DECIMAL(38, 18)) AS $type) END")
+        // A number with few places is the nearest DOUBLE to its millionths, and needs no text.
+        String fewPlaces = Types.scale(to) <= 6
+                ? ""
+                : " WHEN abs($1) < 1e7 AND round($1 * 1e6) / 1e6 = $1 THEN"
+                        + " TRY_CAST(CAST(CAST($1 * 1e6 AS BIGINT) AS DECIMAL(13, 0)) * 0.000001 AS $type)";
+        return NativeForm.unlessNull("CASE" + fewPlaces
+                        + " WHEN abs($a) < 1e12 AND abs($a - round($a)) < 0.499 THEN TRY_CAST($1 AS $type) WHEN "
+                        + fits + " AND " + PLAIN_DOUBLE + " THEN TRY_CAST(CAST(" + AS_TEXT
+                        + " AS DECIMAL(38, 18)) AS $type) END")
                 .withSteps("$1 * 1e" + Types.scale(to));
     }
 

@@ -2,7 +2,8 @@ package org.odpskit.engine.sql.function.builtin;
 
 import static org.odpskit.engine.sql.function.Rule.scalar;
 import static org.odpskit.engine.sql.function.builtin.NativeDates.lenient;
-import static org.odpskit.engine.sql.function.builtin.NativeDates.ofDays;
+import static org.odpskit.engine.sql.function.builtin.NativeDates.movingDays;
+import static org.odpskit.engine.sql.function.builtin.NativeDates.readingDays;
 import static org.odpskit.engine.value.Types.ANY;
 import static org.odpskit.engine.value.Types.BIGINT;
 import static org.odpskit.engine.value.Types.DATE;
@@ -31,8 +32,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.sql.function.Call;
 import org.odpskit.engine.sql.function.Rule;
 import org.odpskit.engine.sql.plan.Arguments;
+import org.odpskit.engine.sql.plan.NativeForm;
 
 /** The date functions that came with edition 2.0. They also read a date alone, and are NULL for what is no time. */
 final class CalendarFunctions {
@@ -54,28 +57,28 @@ final class CalendarFunctions {
                     .takes(ANY)
                     .returns(DATE)
                     .java(a -> onTime(a, ZonedDateTime::toLocalDate))
-                    .withNative(call -> lenient(call).time("$a", DATE)),
+                    .withNative(call -> readingDays(call).time("$a", DATE)),
             scalar("date_add")
                     .takes(ANY, BIGINT)
                     .returns(DATE)
                     .java(a -> addDays(a, a.integer(1)))
-                    .withNative(call -> ofDays(call).addDays("+")),
+                    .withNative(call -> movingDays(call).addDays("+")),
             scalar("date_sub")
                     .takes(ANY, BIGINT)
                     .returns(DATE)
                     .java(a -> addDays(a, -a.integer(1)))
-                    .withNative(call -> ofDays(call).addDays("-")),
+                    .withNative(call -> movingDays(call).addDays("-")),
             scalar("add_months")
                     .takes(ANY, BIGINT)
                     .returns(STRING)
                     .java(a -> onTime(a, time -> addMonths(time, a.integer(1))))
-                    .withNative(call -> ofDays(call).addMonths()),
+                    .withNative(call -> movingDays(call).addMonths()),
             scalar("last_day")
                     .takes(ANY)
                     .returns(STRING)
                     .java(a -> onTime(
                             a, time -> YearMonth.from(time).atEndOfMonth().toString()))
-                    .withNative(call -> ofDays(call).of("last_day(epoch_ms($a))")),
+                    .withNative(call -> readingDays(call).of("last_day(epoch_ms($a))")),
             scalar("next_day")
                     .takes(ANY, STRING)
                     .returns(STRING)
@@ -84,7 +87,7 @@ final class CalendarFunctions {
                     .takes(ANY, ANY)
                     .returns(INT)
                     .java(a -> between(a, DateUnit.DAY::between))
-                    .withNative(call -> ofDays(call).between(DateUnit.DAY)),
+                    .withNative(call -> readingDays(call).between(DateUnit.DAY)),
             scalar("months_between")
                     .takes(ANY, ANY)
                     .returns(DOUBLE)
@@ -93,11 +96,13 @@ final class CalendarFunctions {
             scalar("from_utc_timestamp")
                     .takes(ANY, STRING)
                     .returns(TIMESTAMP)
-                    .java(a -> shift(a, ZoneOffset.UTC, zone(a.string(1)))),
+                    .java(a -> shift(a, ZoneOffset.UTC, zone(a.string(1))))
+                    .withNative(call -> nativeShift(call, 1)),
             scalar("to_utc_timestamp")
                     .takes(ANY, STRING)
                     .returns(TIMESTAMP)
-                    .java(a -> shift(a, zone(a.string(1)), ZoneOffset.UTC)));
+                    .java(a -> shift(a, zone(a.string(1)), ZoneOffset.UTC))
+                    .withNative(call -> nativeShift(call, -1)));
 
     private CalendarFunctions() {}
 
@@ -108,8 +113,8 @@ final class CalendarFunctions {
                 .java(a -> (field.isTimeBased() ? Times.lenientClock(a, 0) : Times.lenient(a, 0))
                         .map(time -> time.getLong(field))
                         .orElse(null))
-                .withNative(call ->
-                        (field.isTimeBased() ? lenient(call) : ofDays(call)).of(inDuckDb.formatted("epoch_ms($a)")));
+                .withNative(call -> (field.isTimeBased() ? lenient(call) : readingDays(call))
+                        .of(inDuckDb.formatted("epoch_ms($a)")));
     }
 
     private static @Nullable Object onTime(Arguments a, Function<ZonedDateTime, @Nullable Object> function) {
@@ -169,6 +174,14 @@ final class CalendarFunctions {
                         shown.withZoneSameLocal(from).withZoneSameInstant(to).withZoneSameLocal(a.zone()))
                 .map(shifted -> Times.inRange(shifted).toInstant())
                 .orElse(null);
+    }
+
+    private static @Nullable NativeForm nativeShift(Call call, int sign) {
+        try {
+            return call.arg(1).value() instanceof String name ? lenient(call).shift(zone(name), sign) : null;
+        } catch (UserException reportedForARow) {
+            return null;
+        }
     }
 
     private static ZoneId zone(String name) {

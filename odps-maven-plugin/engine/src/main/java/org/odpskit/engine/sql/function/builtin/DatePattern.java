@@ -89,15 +89,6 @@ final class DatePattern {
                 .collect(joining());
     }
 
-    /** The texts whose fields have their full width, as a pattern for DuckDB. Its strptime also takes others. */
-    String shape() {
-        return tokens.stream()
-                .map(token -> token.field == null
-                        ? "\\x{" + Integer.toHexString(token.text.codePointAt(0)) + "}"
-                        : "\\d{" + token.text.length() + "}")
-                .collect(joining());
-    }
-
     /** Each field has exactly its width. One that comes a second time is skipped like a separator. */
     Optional<LocalDateTime> parse(String text) {
         Map<ChronoField, Integer> values = new EnumMap<>(ChronoField.class);

@@ -9,7 +9,6 @@ import static org.odpskit.engine.value.Types.isComplex;
 
 import com.aliyun.odps.type.TypeInfo;
 import com.aliyun.odps.type.TypeInfoParser;
-import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.odpskit.engine.sql.function.Call;
@@ -36,10 +35,7 @@ final class JsonFunctions {
     }
 
     static Expr getObject(Call call, Expr json, Expr path) {
-        return call.java(
-                        STRING,
-                        List.of(json, path),
-                        a -> JsonPath.text(JsonPath.select(JsonPath.parse(a.string(0)), a.string(1))))
+        return call.java(STRING, List.of(json, path), a -> JsonPath.text(JsonPath.select(a.string(0), a.string(1))))
                 .withNative(NativeJson.getObject(path.value()));
     }
 
@@ -49,11 +45,11 @@ final class JsonFunctions {
         String typeName = COMPLEX_TYPE.matcher(schema).matches()
                 ? schema
                 : "struct<" + COLUMN_NAME.matcher(schema).replaceAll("$1$2:") + ">";
-        Iterator<String> keys = FIELD_NAME
+        List<String> keys = FIELD_NAME
                 .matcher(typeName)
                 .results()
                 .map(name -> name.group(1) != null ? name.group(1) : name.group(2))
-                .iterator();
+                .toList();
         TypeInfo type;
         try {
             type = TypeInfoParser.getTypeInfoFromTypeString(typeName.replaceAll("[`\\s]", ""));
@@ -61,8 +57,9 @@ final class JsonFunctions {
             throw call.refuse(
                     "'" + schema + "' is no type.", "Give one such as 'array<bigint>' or 'id bigint, name string'.");
         }
-        JsonValues.Reader reader = JsonValues.reader(type, keys, call.zone());
-        return call.java(type, List.of(call.arg(0)), a -> reader.read(JsonPath.parse(a.string(0))));
+        JsonValues.Reader reader = JsonValues.reader(type, keys.iterator(), call.zone());
+        return call.java(type, List.of(call.arg(0)), a -> reader.read(JsonPath.parse(a.string(0))))
+                .withNative(NativeJson.fromJson(type, keys));
     }
 
     private static Expr toJson(Call call) {
@@ -71,8 +68,9 @@ final class JsonFunctions {
             throw wrongType(call, 0, "an ARRAY, a MAP or a STRUCT");
         }
         return call.java(
-                STRING,
-                call.args(),
-                a -> JsonValues.write(a.get(0), type, a.zone()).toString());
+                        STRING,
+                        call.args(),
+                        a -> JsonValues.write(a.get(0), type, a.zone()).toString())
+                .withNative(NativeJson.toJson(type));
     }
 }

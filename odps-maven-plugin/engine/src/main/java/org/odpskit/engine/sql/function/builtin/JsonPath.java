@@ -1,7 +1,8 @@
 package org.odpskit.engine.sql.function.builtin;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -11,27 +12,45 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The paths of {@code get_json_object}: {@code .key}, {@code ['key']}, {@code [0]} and {@code [*]}. */
-final class JsonPath {
+/**
+ * A path of {@code get_json_object}, made of {@code .key}, {@code ['key']}, {@code [0]} and {@code [*]}. Of two equal keys the
+ * first counts, and numbers keep their digits.
+ */
+record JsonPath(List<Step> steps) {
     private static final Pattern STEP =
             Pattern.compile("\\.(?<key>[^.\\[]+)|\\.?\\[(?:'(?<quoted>[^']*)'|(?<index>\\d{1,9})|\\*)]");
 
-    private JsonPath() {}
+    private static final int ALL = -1;
+    private static final JsonPath ROOT = new JsonPath(List.of());
+    private static final LoadingCache<String, Optional<JsonPath>> COMPILED =
+            CacheBuilder.newBuilder().maximumSize(1000).build(CacheLoader.from(JsonPath::compile));
 
-    /** Returns null for all that is not JSON. Of two equal keys the first counts, and numbers keep their digits. */
-    static @Nullable JsonElement parse(String json) {
-        try (JsonReader reader = new JsonReader(new StringReader(json))) {
-            JsonElement root = read(reader);
-            return reader.peek() == JsonToken.END_DOCUMENT ? root : null;
-        } catch (IOException | JsonParseException e) {
-            return null;
+    /** @param key null for the elements of an array */
+    private record Step(@Nullable String key, int index) {}
+
+    private static Optional<JsonPath> compile(String path) {
+        List<Step> steps = new ArrayList<>();
+        Matcher step = STEP.matcher(path);
+        for (int at = 1; at < path.length(); at = step.end()) {
+            if (!step.region(at, path.length()).lookingAt()) {
+                return Optional.empty();
+            }
+            String key = step.group("key") != null ? step.group("key") : step.group("quoted");
+            steps.add(new Step(key, step.group("index") == null ? ALL : Integer.parseInt(step.group("index"))));
         }
+        return path.startsWith("$") ? Optional.of(new JsonPath(steps)) : Optional.empty();
+    }
+
+    /** Returns null for all that is not JSON. */
+    static @Nullable JsonElement parse(String json) {
+        return ROOT.select(json);
     }
 
     /** A string without its quotes, and anything else as compact JSON. */
@@ -42,37 +61,56 @@ final class JsonPath {
         return value.isJsonPrimitive() ? value.getAsString() : value.toString();
     }
 
-    static @Nullable JsonElement select(@Nullable JsonElement root, String path) {
-        if (root == null || !path.startsWith("$")) {
-            return null;
-        }
-        List<JsonElement> selected = List.of(root);
-        boolean many = false;
-        Matcher step = STEP.matcher(path);
-        for (int at = 1; at < path.length(); at = step.end()) {
-            if (!step.region(at, path.length()).lookingAt()) {
-                return null;
-            }
-            many |= step.group().endsWith("[*]");
-            selected =
-                    selected.stream().flatMap(parent -> children(parent, step)).toList();
-        }
-        if (selected.isEmpty() || !many) {
-            return Iterables.getFirst(selected, null);
-        }
-        JsonArray all = new JsonArray();
-        selected.forEach(all::add);
-        return all;
+    /** Null if the text is not JSON, the path is none, or it finds nothing. */
+    static @Nullable JsonElement select(String json, String path) {
+        return COMPILED.getUnchecked(path).map(known -> known.select(json)).orElse(null);
     }
 
-    private static Stream<JsonElement> children(JsonElement parent, Matcher step) {
-        String key = step.group("key") != null ? step.group("key") : step.group("quoted");
-        if (key != null) {
-            return parent instanceof JsonObject object ? Stream.ofNullable(object.get(key)) : Stream.empty();
+    private @Nullable JsonElement select(String json) {
+        JsonArray found = new JsonArray();
+        try (JsonReader reader = new JsonReader(new StringReader(json))) {
+            collect(reader, 0, found);
+            if (reader.peek() != JsonToken.END_DOCUMENT || found.size() == 0) {
+                return null;
+            }
+        } catch (IOException | JsonParseException e) {
+            return null;
         }
-        Stream<JsonElement> elements = parent instanceof JsonArray array ? Streams.stream(array) : Stream.empty();
-        String index = step.group("index");
-        return index == null ? elements : elements.skip(Integer.parseInt(index)).limit(1);
+        return steps.contains(new Step(null, ALL)) ? found : found.get(0);
+    }
+
+    /** Reads one value, and builds only those parts of it that the steps from {@code depth} on find. */
+    private void collect(JsonReader reader, int depth, JsonArray found) throws IOException {
+        if (depth == steps.size()) {
+            found.add(read(reader));
+            return;
+        }
+        Step step = steps.get(depth);
+        if (reader.peek() != (step.key == null ? JsonToken.BEGIN_ARRAY : JsonToken.BEGIN_OBJECT)) {
+            reader.skipValue();
+        } else if (step.key == null) {
+            reader.beginArray();
+            for (int index = 0; reader.hasNext(); index++) {
+                collectIf(step.index == ALL || step.index == index, reader, depth + 1, found);
+            }
+            reader.endArray();
+        } else {
+            boolean met = false;
+            for (reader.beginObject(); reader.hasNext(); ) {
+                boolean isFirst = reader.nextName().equals(step.key) && !met;
+                collectIf(isFirst, reader, depth + 1, found);
+                met |= isFirst;
+            }
+            reader.endObject();
+        }
+    }
+
+    private void collectIf(boolean isWanted, JsonReader reader, int depth, JsonArray found) throws IOException {
+        if (isWanted) {
+            collect(reader, depth, found);
+        } else {
+            reader.skipValue();
+        }
     }
 
     private static JsonElement read(JsonReader reader) throws IOException {

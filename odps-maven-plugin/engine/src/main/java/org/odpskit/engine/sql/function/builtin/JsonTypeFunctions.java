@@ -46,20 +46,26 @@ public final class JsonTypeFunctions {
 
     static final List<Rule> RULES = List.of(
             scalar("json_parse").takes(STRING).returns(JSON).java(a -> JsonCasts.parse(a.string(0))),
-            scalar("json_valid").takes(STRING).returns(BOOLEAN).java(a -> isValid(a.string(0))),
+            scalar("json_valid")
+                    .takes(STRING)
+                    .returns(BOOLEAN)
+                    .java(a -> isValid(a.string(0)))
+                    .withNative(NativeJson.VALID),
             scalar("json_format").takes(JSON).returns(STRING).sql("$1"),
             scalar("json_pretty").takes(JSON).returns(STRING).java(a -> pretty(json(a, 0))),
             scalar("json_unquote")
                     .takes(JSON)
                     .returns(STRING)
-                    .java(a -> json(a, 0).isJsonPrimitive() ? json(a, 0).getAsString() : a.string(0)),
+                    .java(a -> json(a, 0).isJsonPrimitive() ? json(a, 0).getAsString() : a.string(0))
+                    .withNative(NativeJson.UNQUOTE),
             scalar("json_type").takes(JSON).returns(STRING).java(a -> kind(json(a, 0))),
             scalar("json_array").rest(ANY).translate(JsonTypeFunctions::arrayOf),
             scalar("json_object").rest(ANY).translate(JsonTypeFunctions::objectOf),
             scalar("json_extract")
                     .takes(JSON, STRING)
                     .returns(JSON)
-                    .java(a -> found(a).map(JsonElement::toString).orElse(null)),
+                    .java(a -> found(a).map(JsonElement::toString).orElse(null))
+                    .withNative(call -> NativeJson.extract(call.arg(1).value())),
             scalar("json_exists").takes(JSON, STRING).returns(BOOLEAN).java(a -> found(a).isPresent()),
             scalar("json_length")
                     .takes(JSON)

@@ -58,7 +58,7 @@ final class LambdaFunctions {
     static Expr transform(Call call, Expr array, UnaryOperator<Expr> function) {
         Expr.Symbol element = call.variable(element(array.type()));
         Expr body = function.apply(element);
-        return call.sql(array(body.type()), "list_transform($*)", array, new Expr.Lambda(List.of(element), body));
+        return call.sql(array(body.type()), Expr.Native.TRANSFORM, array, new Expr.Lambda(List.of(element), body));
     }
 
     static Expr filter(Call call, Expr array, UnaryOperator<Expr> condition) {

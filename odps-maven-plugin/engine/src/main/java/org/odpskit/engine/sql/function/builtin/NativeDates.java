@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.odpskit.engine.format.FixedOffset;
 import org.odpskit.engine.sql.function.Call;
 import org.odpskit.engine.sql.function.NativeTimes;
 import org.odpskit.engine.sql.plan.Expr;
@@ -30,29 +31,28 @@ final class NativeDates {
     private final NativeTimes times;
     private final boolean readsText;
 
-    private NativeDates(Call call, boolean readsText, ZoneId zone) {
+    private NativeDates(Call call, boolean readsText, NativeTimes times) {
         this.call = call;
-        this.times = new NativeTimes(zone);
+        this.times = times;
         this.readsText = readsText;
     }
 
     /** For a function that casts a text to DATETIME first. */
     static NativeDates strict(Call call) {
-        return new NativeDates(call, false, call.zone());
+        return new NativeDates(call, false, new NativeTimes(call.zone()));
     }
 
     /** For a function that reads a text itself. */
     static NativeDates lenient(Call call) {
-        return new NativeDates(call, true, call.zone());
+        return new NativeDates(call, true, new NativeTimes(call.zone()));
     }
 
-    /** As {@link #lenient}, for a function of the day alone. To a DATE the zone then means nothing, unless it left out a day. */
-    static NativeDates ofDays(Call call) {
+    /** As {@link #lenient}, for a function that moves a day. To a DATE the zone then means nothing, unless it left out a day. */
+    static NativeDates movingDays(Call call) {
         boolean needsZone =
                 call.args().stream().map(Expr::type).anyMatch(type -> !type.equals(DATE) && !Types.isInteger(type))
-                        || call.zone().getRules().getTransitions().stream()
-                                .anyMatch(change -> change.getDuration().toHours() > 12);
-        return new NativeDates(call, true, needsZone ? call.zone() : ZoneOffset.UTC);
+                        || NativeTimes.hasSkippedADay(call.zone());
+        return new NativeDates(call, true, new NativeTimes(needsZone ? call.zone() : ZoneOffset.UTC));
     }
 
     /** The form of a function whose last argument is a constant unit. */
@@ -60,6 +60,11 @@ final class NativeDates {
         return call -> DateUnit.find(String.valueOf(call.arg(call.size() - 1).value()))
                 .map(unit -> form.apply(strict(call), unit))
                 .orElse(null);
+    }
+
+    /** As {@link #lenient}, for a function that only reads a day. See {@link NativeTimes#ofDays}. */
+    static NativeDates readingDays(Call call) {
+        return new NativeDates(call, true, NativeTimes.ofDays(call.zone()));
     }
 
     /** @param value DuckDB's SQL, in terms of $a */
@@ -101,6 +106,14 @@ final class NativeDates {
     NativeForm addMonths() {
         String moved = "CAST(epoch_ms(" + times.checked(DateUnit.MONTH.addSql("$a", "$2")) + ") AS DATE)";
         return of("CASE WHEN last_day(%1$s) = %1$s THEN last_day(%2$s) ELSE %2$s END".formatted(DATE_OF_A, moved));
+    }
+
+    /** Takes what the clock shows as a time in one zone, and gives what it shows in the other. One of them is UTC. */
+    NativeForm shift(ZoneId other, int sign) {
+        FixedOffset fixed = FixedOffset.of(other);
+        String local = "CASE WHEN $a > %s THEN $a + (%s) END"
+                .formatted(fixed.sinceMillis() + NativeTimes.DAY, sign * fixed.offsetMillis());
+        return times.moved(type(0).equals(Types.BIGINT) ? DATETIME : type(0), local, TIMESTAMP);
     }
 
     NativeForm truncate(DateUnit unit) {
@@ -165,16 +178,22 @@ final class NativeDates {
 
     @Nullable
     NativeForm isDate() {
-        return parsing(DatePattern::of, "nullif($a IS NOT NULL, false)");
+        return parsing(DatePattern::of, "nullif(" + NativeTimes.inYears("$a") + ", false)");
     }
 
     private @Nullable NativeForm parsing(Function<String, @Nullable DatePattern> reader, String value) {
         return pattern(reader)
                 .filter(pattern -> pattern.hasOneYear() && !pattern.repeatsAField())
-                .map(pattern -> NativeForm.unlessNull(value)
-                        .withSteps("epoch_ms(CASE WHEN regexp_full_match($1, %s) THEN try_strptime($1, %s) END)"
-                                .formatted(literal(pattern.shape()), literal(pattern.specifiers()))))
+                .map(pattern -> NativeForm.unlessNull(value).withSteps(strptime(pattern.specifiers())))
                 .orElse(null);
+    }
+
+    /** DuckDB also reads fields that lack their full width, so it must write the same text again. Its cast is quicker. */
+    private static String strptime(String specifiers) {
+        return specifiers.equals("%Y-%m-%d %H:%M:%S")
+                ? "invoke(lambda t: CASE WHEN CAST(t AS VARCHAR) = $1 AND strlen($1) = 19 THEN epoch_ms(t) END, TRY_CAST($1 AS TIMESTAMP))"
+                : "invoke(lambda t: CASE WHEN strftime(t, %1$s) = $1 THEN epoch_ms(t) END, try_strptime($1, %1$s))"
+                        .formatted(literal(specifiers));
     }
 
     private Optional<DatePattern> pattern(Function<String, @Nullable DatePattern> reader) {

@@ -13,7 +13,7 @@ import org.odpskit.engine.sql.plan.NativeForm;
 
 /**
  * A regular expression that means the same to RE2, which DuckDB uses, as to Java. Only plain constructs are read. Back
- * references, look-around, word boundaries and loops that may be empty or hold groups stay with Java.
+ * references, look-around and loops that may be empty or hold groups stay with Java.
  */
 final class NativePattern {
     private static final int LONGEST = 2000;
@@ -39,6 +39,7 @@ final class NativePattern {
     private boolean isPlain = true;
     private boolean hasStart;
     private boolean hasEnd;
+    private boolean hasBoundary;
     private final Part whole;
 
     /** @param copies how often RE2 copies the innermost counted part */
@@ -81,7 +82,7 @@ final class NativePattern {
     }
 
     boolean hasAnchor() {
-        return hasStart || hasEnd;
+        return hasStart || hasEnd || hasBoundary;
     }
 
     /** The value for the texts in $1 that both match alike. Java's $ also holds before a last line break. */
@@ -89,6 +90,10 @@ final class NativePattern {
         List<String> guards = new ArrayList<>();
         if (hasEnd) {
             guards.add("NOT suffix($1, chr(10))");
+        }
+        if (hasBoundary) {
+            // To RE2 only English letters make a word.
+            guards.add("strlen($1) = length($1)");
         }
         if (!heedsCase()) {
             // RE2 also folds the Kelvin sign and the long s to English letters.
@@ -113,6 +118,8 @@ final class NativePattern {
                 hasStart = true;
             } else if (take("$")) {
                 hasEnd = true;
+            } else if (!source.startsWith("\\b{", at) && take("\\b")) {
+                hasBoundary = true;
             } else {
                 Part next = repeated();
                 all = new Part(all.mayBeEmpty && next.mayBeEmpty, Math.max(all.copies, next.copies));

@@ -18,7 +18,14 @@ final class NativeTexts {
     private static final String MOST = "1000000000";
 
     /** A URL without a user or an IPv6 address, whose parts end at the first separator. */
-    private static final String PLAIN_URL = "regexp_matches($1, '^[A-Za-z][A-Za-z0-9+.-]*://[^/?#@\\[]*(?:[/?#]|$$)')";
+    private static final String PLAIN_URL =
+            "coalesce(CASE WHEN (prefix($1, 'https://') OR prefix($1, 'http://')) AND NOT contains($1, '@')"
+                    + " AND NOT contains($1, '[') THEN true ELSE regexp_matches($1, '^[A-Za-z][A-Za-z0-9+.-]*://[^/?#@\\[]*(?:[/?#]|$$)') END, false)";
+
+    /** The value of the key in $3, if that stands once in the URL, and there at the start of a pair. */
+    private static final String ONLY_VALUE =
+            "invoke(lambda p: CASE WHEN len(p) = 2 AND NOT contains($1, '#') AND (instr(p[1], '?') = greatest(1, length(p[1]))"
+                    + " OR (suffix(p[1], '&') AND contains(p[1], '?'))) THEN split_part(p[2], '&', 1) END, string_split($1, $3 || '='))";
 
     static final NativeForm URL_ENCODE =
             NativeForm.always("replace(replace(replace(url_encode($1), '%20', '+'), '%2A', '*'), '~', '%7E')");
@@ -110,7 +117,8 @@ final class NativeTexts {
         Optional<String> value = arguments.size() > 2
                 ? valueOfKey(query, "&", "=", arguments.get(2).value())
                         .filter(any -> part.equals("QUERY"))
-                        .map(sql -> "CASE WHEN contains($1, $3 || '=') THEN " + sql + " END")
+                        .map(sql ->
+                                "CASE WHEN contains($1, $3 || '=') THEN coalesce(" + ONLY_VALUE + ", " + sql + ") END")
                 : Optional.ofNullable(
                         switch (part) {
                             case "PROTOCOL" -> "split_part($1, ':', 1)";

@@ -20,11 +20,14 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.sql.function.Call;
+import org.odpskit.engine.sql.function.Decimals;
 import org.odpskit.engine.sql.function.Rule;
 import org.odpskit.engine.sql.plan.Arguments;
 import org.odpskit.engine.sql.plan.Expr;
@@ -112,7 +115,10 @@ final class RoundingFunctions {
                         a -> a.decimal(0).setScale(places(a), mode))
                 .withNative(
                         places instanceof Long n && n >= 0 && precision <= Types.MAX_PRECISION
-                                ? NativeForm.always(mode == RoundingMode.DOWN ? "trunc($1, " + scale + ")" : "$1")
+                                ? NativeForm.always(
+                                        mode == RoundingMode.DOWN
+                                                ? "trunc($1, " + scale + ")"
+                                                : Decimals.rounded(type, scale))
                                 : null);
     }
 
@@ -123,9 +129,18 @@ final class RoundingFunctions {
             Expr text = call.coerce(number, STRING);
             number = call.coerce(call.java(STRING, List.of(text), a -> Strings.emptyToNull(a.string(0))), DOUBLE);
         }
+        // To make a format takes longer than to use it, and it serves only one thread.
+        ThreadLocal<Map<String, DecimalFormat>> formats = ThreadLocal.withInitial(HashMap::new);
+        boolean isConstant = format.value() != null;
         return call.java(STRING, List.of(number, format), a -> {
             String pattern = a.get(1) instanceof String given ? given : withPlaces(a.integer(1));
-            return pattern.isEmpty() ? null : numberFormat(pattern).format(a.get(0));
+            if (pattern.isEmpty()) {
+                return null;
+            }
+            return (isConstant
+                            ? formats.get().computeIfAbsent(pattern, RoundingFunctions::numberFormat)
+                            : numberFormat(pattern))
+                    .format(a.get(0));
         });
     }
 

@@ -20,6 +20,7 @@ import org.odpskit.engine.sql.function.Call;
 import org.odpskit.engine.sql.function.Rule;
 import org.odpskit.engine.sql.plan.Arguments;
 import org.odpskit.engine.sql.plan.Expr;
+import org.odpskit.engine.sql.plan.NativeForm;
 
 /** Functions that generate arrays, which can be far larger than their arguments. */
 final class SequenceFunctions {
@@ -55,20 +56,27 @@ final class SequenceFunctions {
             throw call.refuse("Local SQL has sequence for integers only.", "Count with integers, and transform them.");
         }
         return call.java(array(bounds.get(0).type()), bounds, a -> {
-            long start = a.integer(0);
-            int direction = Long.compare(a.integer(1), start);
-            long step = a.size() > 2 ? a.integer(2) : direction;
-            if (direction != 0 && Long.signum(step) != direction) {
-                throw new UserException(
-                        "Steps of " + step + " never lead from " + start + " to " + a.integer(1) + ".",
-                        "Change the step.");
-            }
-            long steps = direction == 0 ? 0 : LongMath.saturatedSubtract(a.integer(1), start) / step;
-            return LongStream.rangeClosed(0, between(0, MOST_ELEMENTS, steps, "number of steps"))
-                    .map(i -> start + i * step)
-                    .boxed()
-                    .toList();
-        });
+                    long start = a.integer(0);
+                    int direction = Long.compare(a.integer(1), start);
+                    long step = a.size() > 2 ? a.integer(2) : direction;
+                    if (direction != 0 && Long.signum(step) != direction) {
+                        throw new UserException(
+                                "Steps of " + step + " never lead from " + start + " to " + a.integer(1) + ".",
+                                "Change the step.");
+                    }
+                    long steps = direction == 0 ? 0 : LongMath.saturatedSubtract(a.integer(1), start) / step;
+                    return LongStream.rangeClosed(0, between(0, MOST_ELEMENTS, steps, "number of steps"))
+                            .map(i -> start + i * step)
+                            .boxed()
+                            .toList();
+                })
+                .withNative(NativeForm.when(
+                                "abs($a) <= " + MOST_ELEMENTS + " AND ($a = 0 OR $a * "
+                                        + (call.size() > 2 ? "$3" : "$a") + " > 0)"
+                                        + (call.size() > 2 ? " AND $3 IS NOT NULL" : ""),
+                                "generate_series($1, $2, CASE WHEN $a = 0 THEN 1 ELSE "
+                                        + (call.size() > 2 ? "$3" : "sign($a)") + " END)")
+                        .withSteps("CAST(CAST($2 AS HUGEINT) - $1 AS DOUBLE)"));
     }
 
     private static List<?> ngrams(Arguments a) {

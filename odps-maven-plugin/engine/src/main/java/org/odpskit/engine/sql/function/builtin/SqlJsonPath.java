@@ -1,6 +1,9 @@
 package org.odpskit.engine.sql.function.builtin;
 
 import com.google.common.base.Splitter;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableList;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -26,6 +29,9 @@ record SqlJsonPath(boolean strict, List<Step> steps, boolean givesArray) {
     private static final Pattern STEP = Pattern.compile("\\.(?<key>[^\\s.\\[\\]\"'*]+)|\\.\"(?<quoted>[^\"]*)\""
             + "|\\['(?<bracketed>[^']*)']|\\.\\*|\\[\\s*\\*\\s*]|\\[(?<ranges>" + RANGE + "(?:," + RANGE + ")*+)]");
 
+    private static final LoadingCache<String, Optional<SqlJsonPath>> COMPILED =
+            CacheBuilder.newBuilder().maximumSize(1000).build(CacheLoader.from(SqlJsonPath::compile));
+
     /** Adds what it finds below a value, and tells whether the value has the shape that the step asks for. */
     private interface Step {
         boolean find(JsonElement parent, boolean strict, List<JsonElement> found);
@@ -37,7 +43,11 @@ record SqlJsonPath(boolean strict, List<Step> steps, boolean givesArray) {
                         Wording.quote(text) + " is no JSON path.", "Write one such as $.items[0].name."));
     }
 
-    static Optional<SqlJsonPath> parse(String written) {
+    static Optional<SqlJsonPath> parse(String text) {
+        return COMPILED.getUnchecked(text);
+    }
+
+    private static Optional<SqlJsonPath> compile(String written) {
         String text = written.stripTrailing();
         Matcher start = START.matcher(text);
         if (!start.lookingAt()) {

@@ -18,7 +18,6 @@ import com.aliyun.odps.type.TypeInfo;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Map;
 import org.odpskit.engine.sql.function.Call;
 import org.odpskit.engine.sql.function.Decimals;
 import org.odpskit.engine.sql.function.Rule;
@@ -28,6 +27,16 @@ import org.odpskit.engine.sql.plan.Expr;
 final class StatisticFunctions {
     /** Keeps all 18 places, however many whole digits the type of the argument allows. */
     private static final TypeInfo MEAN = decimal(MAX_PRECISION, MAX_SCALE);
+
+    /** How many of the bins, with the counts c and n values in all, lie wholly below the fraction f. A binary search. */
+    private static final String BINS_BELOW =
+            "list_reduce(list_transform(range(CAST(log2(len(c)) AS BIGINT), -1, -1), lambda e: CAST(1 AS BIGINT) << e),"
+                    + " lambda found, more: CASE WHEN list_sum(c[:found + more]) / n < f THEN found + more ELSE found END, CAST(0 AS BIGINT))";
+
+    /** Each bin, with its value in k, is taken to spread evenly down to the one before. */
+    private static final String INTERPOLATED =
+            "invoke(lambda b: CASE WHEN b = 0 THEN k[1] ELSE k[b] + (f * n - list_sum(c[:b])) * (k[b + 1] - k[b]) / c[b + 1] END, "
+                    + BINS_BELOW + ")";
 
     static final List<Rule> RULES = List.of(
             aggregate("avg").takes(DOUBLE).returns(DOUBLE).aggregates("avg"),
@@ -71,10 +80,8 @@ final class StatisticFunctions {
     }
 
     private static Expr ofDecimals(Call call, String function) {
-        return call.cast(
-                call.aggregate(
-                        function.equals("median") ? MEAN : DOUBLE, function + "($1)", call.cast(call.arg(0), MEAN)),
-                MEAN);
+        TypeInfo type = function.equals("median") ? MEAN : DOUBLE;
+        return call.cast(call.aggregate(type, function + "($1)", call.cast(call.arg(0), type)), MEAN);
     }
 
     /** DuckDB takes y first. That changes only the last digits, which are the manual's this way. */
@@ -114,31 +121,14 @@ final class StatisticFunctions {
     /** Keeps a bin for each value, as MaxCompute does until there are more values than its third argument allows. */
     private static Expr fromHistogram(Call call) {
         Expr fractions = fractions(call);
-        Expr bins = call.aggregate(map(DOUBLE, BIGINT), "histogram($1)", call.arg(0));
-        return call.java(
+        String value = fractions.type() instanceof ArrayTypeInfo
+                ? "list_transform($2, lambda f: " + INTERPOLATED + ")"
+                : "invoke(lambda f: " + INTERPOLATED + ", $2)";
+        return call.sql(
                 fractions.type(),
-                List.of(bins, fractions),
-                a -> a.get(1) instanceof List<?> many
-                        ? many.stream()
-                                .map(fraction -> interpolate(a.map(0), (Double) fraction))
-                                .toList()
-                        : (Object) interpolate(a.map(0), a.real(1)));
-    }
-
-    /** The bins are in ascending order, and each is taken to spread evenly down to the one before. */
-    private static double interpolate(Map<?, ?> bins, double fraction) {
-        double total = bins.values().stream().mapToDouble(count -> (Long) count).sum();
-        double below = 0;
-        double previous = 0;
-        for (Map.Entry<?, ?> bin : bins.entrySet()) {
-            double value = (Double) bin.getKey();
-            double count = ((Long) bin.getValue()).doubleValue();
-            if ((below + count) / total >= fraction) {
-                return below == 0 ? value : previous + (fraction * total - below) * (value - previous) / count;
-            }
-            below += count;
-            previous = value;
-        }
-        return previous;
+                "invoke(lambda k, c, n: CASE WHEN n > 0 THEN " + value
+                        + " END, map_keys($1), map_values($1), list_sum(map_values($1)))",
+                call.aggregate(map(DOUBLE, BIGINT), "histogram($1)", call.arg(0)),
+                fractions);
     }
 }

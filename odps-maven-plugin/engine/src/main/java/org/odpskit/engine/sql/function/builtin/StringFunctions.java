@@ -36,6 +36,10 @@ final class StringFunctions {
 
     private static final String CAPITALS = "'ABCDEFGHIJKLMNOPQRSTUVWXYZ'";
     private static final String SMALL_LETTERS = Ascii.toLowerCase(CAPITALS);
+    /** Any character but ASCII, common signs, Chinese, Japanese, Korean and emoji. */
+    private static final String MAY_HAVE_CASE =
+            "[^\\x00-\\xb4\\xb7\\x{2000}-\\x{20ff}\\x{2500}-\\x{2bff}\\x{3000}-\\x{9fff}\\x{ac00}-\\x{d7ff}\\x{fe00}-\\x{ff20}\\x{ff5b}-\\x{ffff}\\x{1f000}-\\x{3ffff}]";
+
     private static final String PADS = "$2 BETWEEN 0 AND " + MOST_CHARACTERS + " AND $3 <> ''";
     private static final Pattern WORD = Pattern.compile("\\S+");
 
@@ -130,10 +134,11 @@ final class StringFunctions {
                 .collect(joining(a.string(0)));
     }
 
-    /** MaxCompute changes English letters only, so DuckDB's function serves where all is ASCII. */
+    /** MaxCompute changes English letters only, so DuckDB's function serves where no other letter has a case. */
     private static String changeCase(String function, String from, String to) {
-        return "invoke(lambda s: CASE WHEN strlen(s) = length(s) THEN %s(s) ELSE translate(s, %s, %s) END, $1)"
-                .formatted(function, from, to);
+        return ("invoke(lambda s: CASE WHEN strlen(s) = length(s) THEN %1$s(s) WHEN NOT regexp_matches(s, '%2$s') THEN %1$s(s)"
+                        + " ELSE translate(s, %3$s, %4$s) END, $1)")
+                .formatted(function, MAY_HAVE_CASE, from, to);
     }
 
     /** DuckDB is slow to trim given characters, and most texts have none to lose. */

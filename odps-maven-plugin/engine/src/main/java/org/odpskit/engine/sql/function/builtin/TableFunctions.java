@@ -1,5 +1,6 @@
 package org.odpskit.engine.sql.function.builtin;
 
+import static java.util.stream.Collectors.joining;
 import static org.odpskit.engine.sql.function.Rule.table;
 import static org.odpskit.engine.sql.function.builtin.Checks.constant;
 import static org.odpskit.engine.sql.function.builtin.Checks.constantAtLeast;
@@ -122,19 +123,21 @@ final class TableFunctions {
             throw call.refuse("The separator of trans_array is empty.", "Give one such as ','.");
         }
         columns.subList(keys, columns.size()).replaceAll(column -> call.coerce(column, STRING));
-        return call.javaWithNulls(array(StructFunctions.of(columns).type()), columns, a -> {
-            List<List<?>> parts = IntStream.range(keys, a.size())
-                    .<List<?>>mapToObj(i ->
-                            a.isNull(i) ? Values.row((Object) null) : SubstringFunctions.split(a.string(i), separator))
-                    .toList();
-            List<?> keyValues = Values.from(0, a).subList(0, keys);
-            return parts.isEmpty()
-                    ? List.of(keyValues)
-                    : ArrayFunctions.zip(parts).stream()
-                            .map(row -> Stream.concat(keyValues.stream(), row.stream())
-                                    .toList())
-                            .toList();
-        });
+        Expr row = StructFunctions.of(columns);
+        if (keys == columns.size()) {
+            return oneRow(call, row);
+        }
+        String parts = IntStream.range(keys, columns.size())
+                .mapToObj(i -> "coalesce(string_split(r.f" + i + ", $2), [NULL])")
+                .collect(joining(", "));
+        String fields = IntStream.range(0, columns.size())
+                .mapToObj(i -> "f" + i + ": " + (i < keys ? "r.f" + i : "z[" + (i - keys + 1) + "]"))
+                .collect(joining(", "));
+        return call.sql(
+                array(row.type()),
+                "invoke(lambda r: list_transform(list_zip(" + parts + "), lambda z: {" + fields + "}), $1)",
+                row,
+                call.arg(1));
     }
 
     /** A row for each column after the keys: its number from 1, the keys and its value. */
@@ -154,17 +157,20 @@ final class TableFunctions {
     /** One row, with a STRING for each key that follows the first arguments. */
     private static Expr tuple(Call call, int firstKey, BiFunction<List<Expr>, Expr, Expr> value) {
         TypeInfo row = StructFunctions.numbered("c", 0, Collections.nCopies(call.size() - firstKey, STRING));
-        return call.let(
-                call.args().subList(0, firstKey),
-                first -> call.sql(
-                        array(row),
-                        "[$1]",
-                        Expr.struct(
+        return oneRow(
+                call,
+                call.let(
+                        call.args().subList(0, firstKey),
+                        first -> Expr.struct(
                                 row,
                                 call.args().stream()
                                         .skip(firstKey)
                                         .map(key -> value.apply(first, key))
                                         .toList())));
+    }
+
+    private static Expr oneRow(Call call, Expr row) {
+        return call.sql(array(row.type()), Expr.Native.ONE_ELEMENT, row);
     }
 
     /** @param name as in HOST or QUERY:id */

@@ -49,8 +49,10 @@ class NativeFormsTest {
     private static final int ROWS = Integer.getInteger("rows", 400);
     private static final String COLUMNS = """
             s string; p string; pairs string; numeral string; clock string; compact string; url string; doc string; n bigint; m bigint;
-            seconds bigint; x double; amount decimal(10,4); wide decimal(38,18); flag boolean; d date; dt datetime; dt2 datetime;
-            ts timestamp; words array<string>; words2 array<string>; numbers array<bigint>; lists array<array<bigint>>""";
+            seconds bigint; x double; amount decimal(10,4); wide decimal(38,18); total decimal(30,4); flag boolean; d date; dt datetime; dt2 datetime;
+            ts timestamp; words array<string>; words2 array<string>; numbers array<bigint>; lists array<array<bigint>>; reals array<double>;
+            entry struct<name:string,Total:bigint,ok:boolean>; entries array<struct<name:string,total:bigint,ok:boolean>>;
+            counts map<string,bigint>; typed json; objects string""";
     private static final Pattern CHOICE = Pattern.compile("<<(.*?)>>");
     private static final Settings SHANGHAI = new Settings(Map.of(), ZoneId.of("Asia/Shanghai"));
     private static final Catalog NO_TABLES = (Catalog) Proxy.newProxyInstance(

@@ -1,5 +1,6 @@
 package org.odpskit.engine.sql.function.builtin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
@@ -8,11 +9,15 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.value.JsonCasts;
 
 /** Seeded values for the columns of {@link NativeFormsTest}: usual ones, edges, and usual ones with a fault. */
 final class OddValues {
@@ -21,11 +26,47 @@ final class OddValues {
         "%", "]", "*", "~", "\n", "\r", "\t", "\013", "\0", "中", "é", "😀", "\u212a", "\u017f", "\u0301"
     };
     private static final String[] JSON_LEAVES = {
-        "1", "-7", "0", "-0", "-0.0", "1.50", "12.5", "1e2", "1E+2", "0.1234567890123456789", "9223372036854775808",
-        "184467440737095516160", "true", "false", "null", "\"x\"", "\"\"", "\"1.50\"", "\"[1, 2]\"", "\"{}\"", "\"a\"",
-                "\"中😀\"",
-        "\"\\u0031.5\"", "\"\\n\\\"\\/\"", "\"\\ud83d\"", "\"\u2028<\"", "\"10.0.0.1\"", "\"\177\"", "7", "\"y\"",
-                "3.25"
+        "1",
+        "-7",
+        "0",
+        "-0",
+        "-0.0",
+        "1.50",
+        "12.5",
+        "1e2",
+        "1E+2",
+        "0.1234567890123456789",
+        "9223372036854775808",
+        "-9223372036854775808",
+        "\"1\"",
+        "\"true\"",
+        "184467440737095516160",
+        "true",
+        "false",
+        "null",
+        "\"x\"",
+        "\"\"",
+        "\"1.50\"",
+        "\"[1, 2]\"",
+        "\"{}\"",
+        "\"a\"",
+        "\"中😀\"",
+        "\"\\u0031.5\"",
+        "\"\\n\\\"\\/\"",
+        "\"\\ud83d\"",
+        "\"\u2028<\"",
+        "\"10.0.0.1\"",
+        "\"\177\"",
+        "7",
+        "\"y\"",
+        "3.25",
+        "100.0",
+        "0.0",
+        "0.00001",
+        "0.0000001",
+        "12345678901234.5",
+        "1234567890123456.5",
+        "\"\\u001f\""
     };
 
     private final Random random;
@@ -87,11 +128,33 @@ final class OddValues {
             case "wide" ->
                 new BigDecimal(new BigInteger(random.nextInt(126), random), 18)
                         .multiply(pick(BigDecimal.ONE, BigDecimal.ONE.negate()));
+            case "total" ->
+                new BigDecimal(new BigInteger(random.nextInt(98), random), 4)
+                        .multiply(pick(BigDecimal.ONE, BigDecimal.ONE.negate()));
             case "flag" -> random.nextBoolean();
             case "d" -> LocalDate.ofInstant(instant(), ZoneOffset.UTC);
             case "dt", "dt2" -> instant();
             case "ts" -> instant().plusNanos(pick(0, 0, 1000, 999_999));
+            default -> nested(column);
+        };
+    }
+
+    private Object nested(String column) {
+        return switch (column) {
             case "words", "words2" -> list(() -> pick("a", "b", "", "中", "😀", "\uffee", "A"));
+            case "reals" -> list(this::real);
+            case "entry" -> Arrays.asList(random.nextInt(9) == 0 ? null : text(4), of("n"), random.nextBoolean());
+            case "entries" -> list(() -> of("entry"));
+            case "counts" -> Map.of(text(3), of("n"));
+            case "objects" ->
+                "["
+                        + some(
+                                2,
+                                () -> "{\"a\":" + pick(JSON_LEAVES)
+                                        + pick(",\"B\":1", ", \"B\":null", ",\"B\":2.5", ",\"b\":1", "") + "}",
+                                ",")
+                        + "]";
+            case "typed" -> typedJson();
             case "numbers" -> list(() -> (long) random.nextInt(4));
             case "lists" -> list(() -> of("numbers"));
             default -> throw new IllegalArgumentException(column);
@@ -131,6 +194,7 @@ final class OddValues {
                                         "😀",
                                         "^",
                                         "$",
+                                        "\\b",
                                         "\\$",
                                         "'",
                                         "\\\\",
@@ -200,6 +264,18 @@ final class OddValues {
                 : random.nextInt(30) == 0
                         ? pick("NaN", "-inf", "Infinity ", "TRUE", "'x'", "01", "1e999", "\"\t\"")
                         : pick(JSON_LEAVES);
+    }
+
+    private String typedJson() {
+        while (true) {
+            try {
+                // No column holds half a surrogate pair.
+                return new String(
+                        JsonCasts.parse(json(3, random.nextInt(4) > 0)).getBytes(UTF_8), UTF_8);
+            } catch (UserException notValid) {
+                // Another is drawn.
+            }
+        }
     }
 
     private String damaged(String text) {
