@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +88,8 @@ final class CommitPlan {
             remove(old);
         }
         List<Path> added = new ArrayList<>(writes.stream()
+                // Appended rows come last whenever they were written, since of two with one primary key the later wins.
+                .sorted(Comparator.comparing(write -> write.mode() == WriteMode.APPEND))
                 .flatMap(write -> write.finish().stream())
                 .map(StagedFile::path)
                 .toList());

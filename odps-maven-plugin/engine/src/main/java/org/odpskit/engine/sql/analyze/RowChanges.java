@@ -34,7 +34,7 @@ import org.odpskit.engine.value.Types;
 
 /** UPDATE, DELETE and MERGE, as a query that gives the new rows, and all rows of each partition in which one changes. */
 public final class RowChanges {
-    /** What becomes of a row. A partition's files are written in this order. */
+    /** What becomes of a row. */
     public enum Change {
         KEEP,
         UPDATE,

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.aliyun.odps.Column;
 import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Writable;
-import com.google.common.collect.Ordering;
+import com.google.common.collect.Sets;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -86,23 +86,26 @@ final class RowChangeWriter {
         count(change, partition, 1);
     }
 
-    /** A file for each part whose rows stay. New rows come last, since of two with one primary key the later wins. */
+    /** A file for each part whose rows stay. */
     Map<ResultFiles.Part, StagedFile> stage(List<ResultFiles.Part> parts) {
         Map<ResultFiles.Part, StagedFile> files = new LinkedHashMap<>();
+        Set<Partition> emptied = new HashSet<>();
         Set<Partition> replaced = new HashSet<>();
-        for (ResultFiles.Part part :
-                Ordering.natural().onResultOf(RowChangeWriter::change).sortedCopy(parts)) {
+        for (ResultFiles.Part part : parts) {
             Change change = change(part);
             Partition partition =
                     partition(part.partition().subList(0, part.partition().size() - 1));
-            boolean isFirst = replaced.add(partition);
-            if (change != Change.DELETE) {
+            if (change == Change.DELETE) {
+                emptied.add(partition);
+            } else {
                 files.put(part, writer(change).newFile(partition));
-            } else if (isFirst) {
-                replacing.open(partition);
+                if (change != Change.INSERT) {
+                    replaced.add(partition);
+                }
             }
             count(change, partition, part.rows());
         }
+        Sets.difference(emptied, replaced).forEach(replacing::open);
         return files;
     }
 

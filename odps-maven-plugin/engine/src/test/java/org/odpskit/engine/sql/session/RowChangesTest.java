@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.sql.TestSession;
 import org.odpskit.engine.sql.function.UserFunctions;
@@ -61,6 +62,21 @@ class RowChangesTest {
         sql.run(statement);
 
         assertThat(stock()).isEqualTo(rows);
+    }
+
+    /** The order in which kept and new rows arrive varies with the size, and DuckDB itself writes the largest. */
+    @ParameterizedTest
+    @ValueSource(ints = {30, 4000, 20_000})
+    void aRowThatMergeInsertsReplacesTheOldOneOfItsKey(int rows) {
+        sql.run("insert into keyed select id, 0 from (select explode(sequence(1L, " + rows + "L)) as id) t");
+
+        sql.run("""
+                merge into keyed k using (select id from keyed) u on k.id = u.id and u.id <= 2
+                when matched and u.id = 1 then delete when matched then update set n = 1
+                when not matched then insert values (u.id, 2)""");
+
+        assertThat(sql.rows("select n, count(*) from keyed group by n order by n"))
+                .containsExactly("1|1", "2|" + (rows - 2));
     }
 
     @ParameterizedTest
