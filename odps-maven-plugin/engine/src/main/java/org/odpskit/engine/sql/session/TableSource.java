@@ -212,6 +212,7 @@ final class TableSource implements RowSource {
     private @Nullable Object value(@Nullable Writable cell, int column) {
         Object value = Cells.toValue(cell, types.get(column), zone);
         if (value instanceof BigDecimal decimal
+                && decimal.signum() != 0
                 && decimal.precision() - decimal.scale()
                         > Types.precision(types.get(column)) - Types.scale(types.get(column))) {
             throw new UserException(

@@ -266,6 +266,17 @@ class DirectFilesTest {
     }
 
     @Test
+    void aDecimalWithoutWholeDigitsHoldsZero() throws IOException {
+        LocalSql[] sessions = sessions("UTC", "x DECIMAL(3,3)", "0\n0.000\n0.5\n-0.999\n".repeat(ROWS / 4));
+        String read = "SELECT x FROM u GROUP BY x ORDER BY x";
+
+        assertThat(assertSame(sessions, "CREATE TABLE u AS SELECT * FROM t; " + read))
+                .endsWith("[-0.999]", "[0]", "[0.5]");
+        touchAllFiles();
+        assertThat(assertSame(sessions, read)).containsExactly("[-0.999]", "[0]", "[0.5]");
+    }
+
+    @Test
     void aBadCellThatJavaConvertsIsNamedByFileLineAndColumn() throws IOException {
         LocalSql[] sessions = sessions(
                 "Asia/Shanghai", "s STRING, v ARRAY<BIGINT>", ("x".repeat(300) + ",[1]\n").repeat(1000) + "odd,[x\n");
