@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -116,10 +117,7 @@ final class JsonLinesSource implements TypedSource {
     private boolean addKeys(String line, long offset, Set<String> keys) {
         try (JsonReader json = new JsonReader(new StringReader(line))) {
             if (json.peek() != JsonToken.BEGIN_OBJECT) {
-                throw new UserException(
-                        file.name() + ", row " + LineBlocks.count(file, offset, text -> !text.isBlank())
-                                + ": it is not a JSON object.",
-                        "Write one object on each line.");
+                throw file.atLine(lineAt(offset), "it is not a JSON object.", "Write one object on each line.");
             }
             json.beginObject();
             while (json.hasNext()) {
@@ -142,7 +140,7 @@ final class JsonLinesSource implements TypedSource {
 
     private UserException malformed(long offset) {
         return file.atLine(
-                LineBlocks.count(file, offset, line -> true),
+                lineAt(offset),
                 "Malformed JSON.",
                 "Check that the file is UTF-8, with one whole JSON object on each line.");
     }
@@ -155,6 +153,16 @@ final class JsonLinesSource implements TypedSource {
     @Override
     public long rowCount() {
         return rowCount;
+    }
+
+    @Override
+    public String place(long row) {
+        AtomicLong rows = new AtomicLong();
+        return "line " + LineBlocks.find(file, (offset, line) -> !line.isBlank() && rows.incrementAndGet() == row);
+    }
+
+    private long lineAt(long start) {
+        return LineBlocks.find(file, (offset, line) -> offset >= start);
     }
 
     @Override

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -126,19 +126,25 @@ final class LineBlocks implements AutoCloseable {
         }
     }
 
-    /** Counts such lines from the top of the file up to the one at the offset. That is slow, so it is only for messages. */
-    static long count(ImportFile file, long offset, Predicate<String> counted) {
-        long count = 0;
+    /**
+     * The number of the first line whose offset and text are wanted, or else of the last. That is slow, so it is only for
+     * messages.
+     */
+    static long find(ImportFile file, BiPredicate<Long, String> wanted) {
+        long number = 0;
         try (LineBlocks blocks = new LineBlocks(file, OrderedWork.TASK_BYTES, CsvRows.ROW_CHARS)) {
-            for (Block block; blocks.offset <= offset && (block = blocks.next()) != null; ) {
-                for (int at = 0; at < block.length() && block.offset() + at <= offset; ) {
+            for (Block block = blocks.next(); block != null; block = blocks.next()) {
+                for (int at = 0; at < block.length(); ) {
                     int end = block.lineEnd(at);
-                    count += counted.test(block.text(at, end)) ? 1 : 0;
+                    number++;
+                    if (wanted.test(block.offset() + at, block.text(at, end))) {
+                        return number;
+                    }
                     at = block.nextLine(end);
                 }
             }
         }
-        return count;
+        return number;
     }
 
     @Override

@@ -99,6 +99,11 @@ final class ParquetSource implements TypedSource {
     }
 
     @Override
+    public String place(long row) {
+        return "row " + row;
+    }
+
+    @Override
     public void select(int[] positions, List<Column> columns) {
         strings = new boolean[positions.length];
         StringJoiner texts = new StringJoiner(", ");

@@ -67,7 +67,9 @@ final class TypedFileReader implements FileRows {
             for (Column column : ordered ? List.<Column>of() : columns) {
                 if (leavesOut(column.getName())) {
                     throw refusal(
-                            "several keys look like " + column.getName() + ", and only one of them could fill it.",
+                            "several keys look like " + column.getName()
+                                    + ", and only one of them could fill it. It has "
+                                    + ColumnMapping.quoted(source.names()) + ".",
                             "Spell the key in the same way on all lines, or choose one with -Dcolumns.");
                 }
             }
@@ -198,7 +200,7 @@ final class TypedFileReader implements FileRows {
 
     @Override
     public UserException refuseRow(String problem, String nextStep) {
-        return new UserException(file.name() + ", row " + row + ": " + problem, nextStep);
+        return new UserException(file.name() + ", " + source.place(row) + ": " + problem, nextStep);
     }
 
     @Override

@@ -53,6 +53,9 @@ interface TypedSource extends AutoCloseable {
 
     long rowCount();
 
+    /** Where users find a row, as in "line 7". It counts from 1. */
+    String place(long row);
+
     /** Starts to read, for each of the columns, the file's column at that position. */
     void select(int[] positions, List<Column> columns);
 

@@ -21,6 +21,7 @@ import java.time.zone.ZoneRules;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Dates and times as text in one zone. It reads every year-first spelling, since those have only one meaning. */
 public final class TimeText {
@@ -41,10 +42,12 @@ public final class TimeText {
 
     private final ZoneId zone;
     private final ZoneRules printedRules;
+    private final boolean printsOwnZone;
 
     /** @param printedZone the zone in which times, but not dates, are printed */
     public TimeText(ZoneId zone, ZoneId printedZone) {
         printedRules = printedZone.getRules();
+        printsOwnZone = printedZone.equals(zone);
         this.zone = zone;
     }
 
@@ -104,7 +107,8 @@ public final class TimeText {
         LocalDateTime time = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 0, offset);
         // When clocks go back an hour happens twice, and only its offset tells the second from the first.
         String rest = printedRules.getOffset(time).equals(offset) ? fraction : fraction + offset.getId();
-        return seconds(time).concat(rest);
+        // Only DuckDB gets times in another zone, and it reads the year 10000 without a sign.
+        return (printsOwnZone ? seconds(time) : StringUtils.stripStart(seconds(time), "+")).concat(rest);
     }
 
     /** The same text as from {@link #SECONDS}, which takes several times as long. */
@@ -130,7 +134,7 @@ public final class TimeText {
 
     private ZonedDateTime parse(String text) {
         Matcher parts = SPELLING.matcher(text);
-        if (!parts.matches()) {
+        if (!parts.matches() && !parts.reset(withIsoYear(text)).matches()) {
             throw new CellException("a date, year first, such as 2014-12-01 or 2014-12-01 10:00:00");
         }
         try {
@@ -139,6 +143,13 @@ public final class TimeText {
         } catch (DateTimeException e) {
             throw new CellException("a date and time that exist");
         }
+    }
+
+    /** In UTC, our first and last hours may lie in the years 0 and 10000. Those of a Parquet file come in DuckDB's spelling. */
+    private static String withIsoYear(String text) {
+        return text.endsWith("+00")
+                ? text.replaceFirst("^0001-12-31 \\(BC\\)", "0000-12-31").replaceFirst("^10000-01-01 ", "+$0")
+                : text;
     }
 
     private ZonedDateTime atTime(LocalDate date, Matcher parts) {

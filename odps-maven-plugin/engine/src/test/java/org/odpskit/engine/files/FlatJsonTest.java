@@ -90,13 +90,13 @@ class FlatJsonTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"\n", "\r\n", "\r"})
-    void theFirstFaultOfALongFileIsNamedByItsLineOrRow(String lineBreak) throws IOException {
+    void theFirstFaultOfALongFileIsNamedByItsLine(String lineBreak) throws IOException {
         String good = ("{\"a\":1,\"b\":22,\"j\":3}" + lineBreak + lineBreak).repeat(40_000);
 
         assertThat(outcome(good + "{" + lineBreak + good + "[")).contains("line 80001: Malformed");
-        assertThat(outcome(good + "7" + lineBreak + good + "{")).contains("row 40001: it is not a JSON object");
+        assertThat(outcome(good + "7" + lineBreak + good + "{")).contains("line 80001: it is not a JSON object");
         Path file = Files.writeString(
                 folder.resolve("rows.jsonl"), good + "{\"a\":0.5}" + lineBreak + good + "{\"a\":true}");
-        assertThatThrownBy(() -> Imports.read(file, "a bigint")).hasMessageContaining("row 40001: in column a, '0.5'");
+        assertThatThrownBy(() -> Imports.read(file, "a bigint")).hasMessageContaining("line 80001: in column a, '0.5'");
     }
 }

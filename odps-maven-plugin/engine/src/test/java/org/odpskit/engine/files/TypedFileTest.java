@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -107,6 +108,30 @@ class TypedFileTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"Asia/Shanghai", "America/Los_Angeles"})
+    void theFirstAndLastTimesOfAZoneImportBackFromParquet(ZoneId zone) {
+        List<Column> columns = Imports.columns("a datetime; b timestamp; c array<datetime>");
+        List<CellFormat> formats = CellFormat.of(columns, zone);
+        FileContext context = Imports.context(zone);
+        List<Writable[]> rows = Stream.of("0001-01-01 00:00:00", "9999-12-31 23:59:59")
+                .map(time -> new Writable[] {
+                    formats.get(0).parse(time),
+                    formats.get(1).parse(time),
+                    formats.get(2).parse("[\"" + time + "\"]")
+                })
+                .toList();
+        Path file = folder.resolve("out.parquet");
+
+        export(file, columns, rows, context);
+
+        try (FileImport reader =
+                new FileImport(file, columns, Partition.NONE, List.of(), ImportOptions.DEFAULT, context)) {
+            rows.forEach(
+                    row -> assertThat(RandomCells.comparable(reader.next())).isEqualTo(RandomCells.comparable(row)));
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"out.parquet", "out.jsonl", "out.csv"})
     void jsonColumnsImportBackTheSame(String name) {
         String table = "a json; b json; c json; d json";
@@ -194,8 +219,9 @@ class TypedFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {'n':1}/{'n':1.5}     |               | row 2: in column n, '1.5' does not fit
-            {'n':1}/[2]           |               | row 2: it is not a JSON object
+            {'n':1}/{'n':1.5}     |               | line 2: in column n, '1.5' does not fit
+            {'n':1}///{'n':1.5}   |               | line 4: in column n, '1.5' does not fit
+            {'n':1}/[2]           |               | line 2: it is not a JSON object
             {'n':1}/{'n':         |               | one whole JSON object on each line
             {'n':1}/# note        |               | Malformed JSON
             {'n':1}/{'n':[1,]}    |               | line 2: Malformed JSON
