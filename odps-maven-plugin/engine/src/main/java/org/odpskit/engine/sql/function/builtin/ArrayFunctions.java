@@ -55,8 +55,9 @@ final class ArrayFunctions {
                     .takes(ANY, BIGINT, BIGINT)
                     .translate(call -> rearranged(call, ArrayFunctions::slice))
                     .withNative(NativeForm.when(
-                            "$2 BETWEEN 1 AND 1000000000 AND $3 BETWEEN 1 AND 1000000000",
-                            "list_slice($1, $2, $2 + $3 - 1)")),
+                                    "$a > 0 AND $a < 1000000000 AND $3 BETWEEN 1 AND 1000000000",
+                                    "list_slice($1, $a, $a + $3 - 1)")
+                            .withSteps("CASE WHEN $2 < 0 THEN len($1) + $2 + 1 ELSE $2 END")),
             scalar("shuffle")
                     .takes(ANY)
                     .translate(call -> call.javaVolatile(arrayType(call), call.args(), ArrayFunctions::shuffle)),
@@ -89,9 +90,12 @@ final class ArrayFunctions {
                 IntStream.range(0, arrays).mapToObj(i -> elementType(call, i)).toList();
         TypeInfo row = StructFunctions.numbered("", 0, types);
         return call.java(
-                array(row),
-                call.args().subList(0, arrays),
-                a -> zip(IntStream.range(0, arrays).<List<?>>mapToObj(a::list).toList()));
+                        array(row),
+                        call.args().subList(0, arrays),
+                        a -> zip(IntStream.range(0, arrays)
+                                .<List<?>>mapToObj(a::list)
+                                .toList()))
+                .withNative(NativeArrays.zip(arrays));
     }
 
     static List<List<?>> zip(List<List<?>> arrays) {

@@ -68,7 +68,8 @@ final class ArraySetFunctions {
                             NativeArrays.distinct("$1", "list_position($2, e) IS NULL", 2))),
             scalar("arrays_overlap")
                     .takes(ANY, ANY)
-                    .translate(call -> call.java(BOOLEAN, arrays(call), ArraySetFunctions::overlap)));
+                    .translate(call -> call.java(BOOLEAN, arrays(call), ArraySetFunctions::overlap)
+                            .withNative(NativeArrays.comparing(arrays(call).get(0), NativeArrays.overlap()))));
 
     private ArraySetFunctions() {}
 

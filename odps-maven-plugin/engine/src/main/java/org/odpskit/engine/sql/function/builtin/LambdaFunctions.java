@@ -123,14 +123,15 @@ final class LambdaFunctions {
             Expr answers = transform(
                     call, values, x -> transform(call, values, y -> call.coerce(call.lambda(1, x, y), BIGINT)));
             return call.java(
-                    values.type(),
-                    List.of(values, answers),
-                    a -> IntStream.range(0, a.list(0).size())
-                            .boxed()
-                            .sorted(Comparator.comparingLong(
-                                    i -> rank((List<?>) a.list(1).get(i))))
-                            .map(a.list(0)::get)
-                            .toList());
+                            values.type(),
+                            List.of(values, answers),
+                            a -> IntStream.range(0, a.list(0).size())
+                                    .boxed()
+                                    .sorted(Comparator.comparingLong(
+                                            i -> rank((List<?>) a.list(1).get(i))))
+                                    .map(a.list(0)::get)
+                                    .toList())
+                    .withNative(NativeArrays.sortByAnswers());
         });
     }
 

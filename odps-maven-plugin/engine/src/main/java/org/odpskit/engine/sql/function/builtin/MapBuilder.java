@@ -53,7 +53,9 @@ enum MapBuilder {
                 .withNative(
                         NativeArrays.comparesAlike(types.get(0))
                                 ? NativeArrays.map(
-                                        "list_transform($1, lambda e: e.f0)", "list_transform($1, lambda e: e.f1)")
+                                        "list_transform($1, lambda e: e.f0)",
+                                        "list_transform($1, lambda e: e.f1)",
+                                        this)
                                 : null);
     }
 

@@ -20,7 +20,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Objects;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.sql.function.Call;
 import org.odpskit.engine.sql.function.Rule;
@@ -105,7 +105,7 @@ final class MapFunctions {
                     }
                     return builder.build(ArrayFunctions.zip(List.of(a.list(0), a.list(1))));
                 })
-                .withNative(NativeArrays.comparing(keys, NativeArrays.map("$1", "$2")));
+                .withNative(NativeArrays.comparing(keys, NativeArrays.map("$1", "$2", builder)));
     }
 
     private static Expr concat(Call call) {
@@ -113,12 +113,18 @@ final class MapFunctions {
         mapType(call, first);
         MapBuilder builder = MapBuilder.of(call, first == 1);
         List<Expr> maps = call.unify(call.args().subList(first, call.size()));
-        return call.javaWithNulls(maps.get(0).type(), maps, a -> {
-            if (IntStream.range(0, a.size()).anyMatch(a::isNull)) {
-                throw new UserException("A map is NULL.", "Leave out such rows.");
-            }
-            return builder.build(pairsOf(Values.from(0, a)));
-        });
+        TypeInfo type = maps.get(0).type();
+        String all = "CASE WHEN list_count($1) = len($1) THEN flatten(list_transform($1, lambda m: %s(m))) END";
+        return call.java(type, List.of(ArrayFunctions.of(call, maps)), a -> {
+                    if (a.list(0).stream().anyMatch(Objects::isNull)) {
+                        throw new UserException("A map is NULL.", "Leave out such rows.");
+                    }
+                    return builder.build(pairsOf(a.list(0)));
+                })
+                .withNative(
+                        NativeArrays.comparesAlike(members(type).get(0))
+                                ? NativeArrays.map(all.formatted("map_keys"), all.formatted("map_values"), builder)
+                                : null);
     }
 
     /** Both delimiters are regular expressions. */

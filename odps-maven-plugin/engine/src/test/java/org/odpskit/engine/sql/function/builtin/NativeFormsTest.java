@@ -52,7 +52,9 @@ class NativeFormsTest {
             seconds bigint; x double; amount decimal(10,4); wide decimal(38,18); total decimal(30,4); flag boolean; d date; dt datetime; dt2 datetime;
             ts timestamp; words array<string>; words2 array<string>; numbers array<bigint>; lists array<array<bigint>>; reals array<double>;
             entry struct<name:string,Total:bigint,ok:boolean>; entries array<struct<name:string,total:bigint,ok:boolean>>;
-            counts map<string,bigint>; typed json; objects string""";
+            counts map<string,bigint>; ties array<struct<score:double,inner:struct<name:string,at:datetime>>>;
+            votes array<struct<name:string,score:double>>; many array<bigint>;
+            typed json; objects string""";
     private static final Pattern CHOICE = Pattern.compile("<<(.*?)>>");
     private static final Settings SHANGHAI = new Settings(Map.of(), ZoneId.of("Asia/Shanghai"));
     private static final Catalog NO_TABLES = (Catalog) Proxy.newProxyInstance(

@@ -145,6 +145,15 @@ final class OddValues {
             case "reals" -> list(this::real);
             case "entry" -> Arrays.asList(random.nextInt(9) == 0 ? null : text(4), of("n"), random.nextBoolean());
             case "entries" -> list(() -> of("entry"));
+            case "ties" ->
+                list(() -> Arrays.asList(
+                        pick(0.0, -0.0, Double.NaN, 1.5, null),
+                        pick(null, Arrays.asList(pick("", "😀", "\uffee", null), pick(Instant.EPOCH, null)))));
+            case "votes" -> list(() -> Arrays.asList(pick("a", "a", "b", "", null), pick(real(), null)));
+            case "many" ->
+                random.longs(90 + random.nextInt(30), 0, pick(5, 150, 100_000))
+                        .boxed()
+                        .toList();
             case "counts" -> Map.of(text(3), of("n"));
             case "objects" ->
                 "["
