@@ -66,10 +66,9 @@ public final class ResultFiles {
      * The rows of one partition.
      *
      * @param partition the values of the partition columns that the rows name
-     * @param isPadded whether our reader may change one of its texts unless it is quoted
      * @param isPlain whether its file is known to be one that DuckDB may read again
      */
-    public record Part(List<String> partition, long rows, long first, long last, boolean isPadded, boolean isPlain) {
+    public record Part(List<String> partition, long rows, long first, long last, boolean isPlain) {
         private boolean isContiguous() {
             return last - first + 1 == rows;
         }
@@ -151,10 +150,11 @@ public final class ResultFiles {
         return true;
     }
 
-    /** For each partition: its values, three numbers, and whether it is irregular, has line breaks, or is padded. */
+    /** For each partition: its values, three numbers, and whether it is irregular or has line breaks. */
     private String survey() {
         Stream<String> irregular = Streams.concat(
-                Stream.of("max(strlen(texts)) > " + LONGEST_ROW),
+                Stream.of(each(ResultFiles::isText, "max(coalesce(strlen(%s), 0)) + ")
+                        .collect(joining("", "", "0 > " + LONGEST_ROW))),
                 each(Types.BIGINT::equals, "min(%s) < -" + Long.MAX_VALUE),
                 each(type -> type.equals(Types.DOUBLE) || type.equals(Types.FLOAT), "NOT bool_and(isfinite(%s))"),
                 each(
@@ -166,29 +166,12 @@ public final class ResultFiles {
                         .mapToObj(i -> "max(length(" + values.get(i) + ")) > "
                                 + ((AbstractCharTypeInfo) types.get(i)).getLength()),
                 Arrays.stream(notNull).mapToObj(i -> "count(" + values.get(i) + ") < count(*)"));
-        // A search in all texts of a row at once takes little longer than in one of them.
-        String texts = each(ResultFiles::isText, "%s, ").collect(joining("", "concat_ws(chr(1), '', ", "'')"));
-        String breaks = holdsAny("chr(10)", "chr(13)");
-        String padding = holdsAny("chr(1) || ' '", "' ' || chr(1)", "chr(9)", "chr(65279)");
-        return Stream.concat(
-                                partitionValues.stream(),
-                                Stream.of(
-                                        "count(*)",
-                                        "min(place) AS first",
-                                        "max(place)",
-                                        any(irregular),
-                                        breaks,
-                                        padding))
-                        .collect(joining(
-                                ", ",
-                                "SELECT ",
-                                " FROM (SELECT *, rowid AS place, " + texts + " AS texts FROM " + table + ")"))
+        Stream<String> breaks =
+                each(ResultFiles::isText, "bool_or(contains(%1$s, chr(10)) OR contains(%1$s, chr(13)))");
+        Stream<String> facts = Stream.of("count(*)", "min(rowid) AS first", "max(rowid)", any(irregular), any(breaks));
+        return Stream.concat(partitionValues.stream(), facts).collect(joining(", ", "SELECT ", " FROM " + table))
                 + (partitionValues.isEmpty() ? "" : " GROUP BY " + String.join(", ", partitionValues))
                 + " ORDER BY first";
-    }
-
-    private static String holdsAny(String... parts) {
-        return Stream.of(parts).map(part -> "contains(texts, " + part + ")").collect(joining(" OR ", "bool_or(", ")"));
     }
 
     private Stream<String> each(Predicate<TypeInfo> kind, String template) {
@@ -213,7 +196,6 @@ public final class ResultFiles {
                 number.applyAsLong(0),
                 number.applyAsLong(1),
                 number.applyAsLong(2),
-                Boolean.TRUE.equals(row.get(width + 5)),
                 !Boolean.TRUE.equals(row.get(width + 4)) && types.stream().allMatch(StoredText::isNative));
     }
 
@@ -253,10 +235,10 @@ public final class ResultFiles {
     }
 
     private void write(Part part, Path file, String columns) {
-        // An empty text alone would be a blank line.
+        // Our reader trims a bare text, and takes an empty one alone for a blank line. Quotes cost less than to look
+        // for those.
         String names = IntStream.range(0, types.size())
-                .filter(i ->
-                        isText(types.get(i)) ? part.isPadded || types.size() == 1 : !StoredText.isNative(types.get(i)))
+                .filter(i -> isText(types.get(i)) || !StoredText.isNative(types.get(i)))
                 .mapToObj(i -> "c" + i)
                 .collect(joining(", "));
         String quoted = names.isEmpty() ? "" : ", FORCE_QUOTE (" + names + ")";
