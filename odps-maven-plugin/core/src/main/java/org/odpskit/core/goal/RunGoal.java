@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.core.build.JobBuild;
 import org.odpskit.core.build.classes.ClassIndex;
@@ -72,6 +73,7 @@ public final class RunGoal {
     }
 
     public static void run(GoalContext context, RunOptions options, WorkerSource workers) {
+        Background.start(context::declaredTables);
         Secrets secrets = new Secrets();
         secrets.learn(context.commandLine().parameters());
         // Runs for two dates may go on at once.
@@ -161,14 +163,14 @@ public final class RunGoal {
         if (mode.dryRun()) {
             plans.forEach(printer::log);
         }
+        Supplier<CodeDigests> digests = Suppliers.memoize(
+                () -> new CodeDigests(files, build.jar(), place.project().jobs().steps()));
+        if (!mode.dryRun()) {
+            Background.start(digests::get);
+        }
         // Opening the target creates the declared tables, and finds a missing key before any step starts.
         RunContext run = new RunContext(
-                place.environment(),
-                place.target(first, !mode.dryRun() || mode.resume()),
-                files,
-                Suppliers.memoize(() -> new CodeDigests(
-                        files, build.jar(), place.project().jobs().steps())),
-                mode);
+                place.environment(), place.target(first, !mode.dryRun() || mode.resume()), files, digests, mode);
         new TableDifferences(place, run.target()).check(first, build);
         PlanCheck check =
                 new PlanCheck(place.environment(), files, build.classes(), worker, console, log, mode.dryRun());
@@ -189,6 +191,7 @@ public final class RunGoal {
                 printer.print(dates, check);
                 return;
             }
+            Background.start(RunReport::prepare);
             try {
                 runDates(dates, files, worker);
             } finally {

@@ -26,6 +26,11 @@ public final class RunReport {
 
     private RunReport() {}
 
+    /** Does the part of {@link #write} that needs no result, so that it can be done while the jobs run. */
+    public static void prepare() {
+        PAGE.prepare();
+    }
+
     /**
      * @param steps those of which a job has finished, in order
      * @param log the run's long output

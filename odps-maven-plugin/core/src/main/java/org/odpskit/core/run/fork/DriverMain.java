@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.time.zone.ZoneRulesProvider;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import org.odpskit.core.target.environment.Submission;
 import org.odpskit.engine.host.JobClassLoader;
 import org.odpskit.engine.job.DriverScope;
 import org.odpskit.engine.job.DriverSession;
+import org.odpskit.engine.table.ProjectFiles;
 import org.odpskit.engine.table.Resource;
 
 /** The job JVM. It runs the driver of each request that it is sent, and ends when a driver says so or Maven has gone. */
@@ -49,6 +51,7 @@ public final class DriverMain {
         Runtime.getRuntime().addShutdownHook(new Thread(this::endStep));
         // Maven is still checking the jar, so there is time to prepare.
         TypeAdapter<RunRequest> adapter = Wire.JSON.getAdapter(RunRequest.class);
+        ZoneRulesProvider.getRules(ProjectFiles.DEFAULT_ZONE, false);
         for (String request = input.take(); !request.equals(RemoteGuard.CLOSED); request = input.take()) {
             try {
                 RunRequest received = adapter.fromJson(request);
