@@ -1,5 +1,7 @@
 package org.odpskit.engine.sql.analyze;
 
+import com.aliyun.odps.type.ArrayTypeInfo;
+import com.aliyun.odps.type.MapTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.sql.ast.Position;
@@ -82,6 +85,8 @@ class Site implements Operations {
                 : Conversions.convert(row.get(0), from, type, row.zone());
         if (value.isConstant()) {
             return java(type, List.of(value), exact);
+        } else if (Types.isComplex(type) && keepsItsKeys(from, type)) {
+            return convertMembers(value, type);
         } else if (duckDbConvertsAlike(from, type)) {
             return sql(type, "$1", value);
         } else if (Types.isDecimal(from) && type.equals(Types.DOUBLE)) {
@@ -90,6 +95,33 @@ class Site implements Operations {
             return new Decimals(this, type, RoundingMode.HALF_UP, exact).convert(value);
         }
         return java(type, List.of(value), exact).withNative(NativeCasts.of(from, type, zone()));
+    }
+
+    /** Keys that are converted may become equal, or NULL. */
+    private static boolean keepsItsKeys(TypeInfo from, TypeInfo to) {
+        return !(to instanceof MapTypeInfo)
+                || Types.members(from).get(0).equals(Types.members(to).get(0));
+    }
+
+    /** Casts each member by itself, so that the whole value need not cross to Java. */
+    private Expr convertMembers(Expr value, TypeInfo type) {
+        List<TypeInfo> from = Types.members(value.type());
+        List<TypeInfo> to = Types.members(type);
+        if (type instanceof ArrayTypeInfo) {
+            Expr.Symbol element = variable(from.get(0));
+            return sql(type, Expr.Native.TRANSFORM, value, new Expr.Lambda(List.of(element), cast(element, to.get(0))));
+        }
+        return let(List.of(value), named -> {
+            Expr whole = named.get(0);
+            if (type instanceof MapTypeInfo) {
+                Expr values = sql(Types.array(from.get(1)), "map_values($1)", whole);
+                return sql(type, "map(map_keys($1), $2)", whole, cast(values, Types.array(to.get(1))));
+            }
+            List<Expr> fields = IntStream.range(0, to.size())
+                    .mapToObj(i -> cast(whole.field(i), to.get(i)))
+                    .toList();
+            return sql(type, "CASE WHEN $1 IS NOT NULL THEN $2 END", whole, Expr.struct(type, fields));
+        });
     }
 
     private static boolean duckDbConvertsAlike(TypeInfo from, TypeInfo to) {

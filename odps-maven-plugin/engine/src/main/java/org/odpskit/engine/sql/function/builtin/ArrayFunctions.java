@@ -130,18 +130,17 @@ final class ArrayFunctions {
     }
 
     private static Expr join(Call call) {
-        TypeInfo element = elementType(call, 0);
+        TypeInfo element = isNumber(elementType(call, 0)) ? STRING : elementType(call, 0);
+        List<Expr> arguments = new ArrayList<>(call.args());
+        arguments.set(0, call.cast(call.arg(0), array(element)));
         return call.java(
                         STRING,
-                        call.args(),
+                        arguments,
                         a -> a.list(0).stream()
                                 .filter(value -> value != null || a.size() > 2)
                                 .map(value -> value == null ? a.string(2) : Casts.text(value, element, a.zone()))
                                 .collect(joining(a.string(1))))
-                .withNative(
-                        call.size() == 2 && (Types.isText(element) || Types.isInteger(element))
-                                ? NativeTexts.joinArray(call, 0, 1)
-                                : null);
+                .withNative(call.size() == 2 && Types.isText(element) ? NativeTexts.joinArray(call, 0, 1) : null);
     }
 
     private static List<?> sort(Arguments a) {
