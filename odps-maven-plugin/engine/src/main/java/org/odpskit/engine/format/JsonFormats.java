@@ -1,6 +1,7 @@
 package org.odpskit.engine.format;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.data.IntervalDayTime;
@@ -16,7 +17,6 @@ import com.aliyun.odps.type.MapTypeInfo;
 import com.aliyun.odps.type.StructTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.collect.Streams;
-import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -29,6 +29,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +74,7 @@ final class JsonFormats {
     }
 
     private static <T extends Writable> CellFormat json(
-            TypeInfo type, Class<T> cellClass, Function<JsonElement, T> reader, Function<T, JsonElement> writer) {
+            TypeInfo type, Class<T> cellClass, Function<JsonElement, T> reader, Function<T, String> writer) {
         Function<String, T> parser = text -> {
             try {
                 return reader.apply(JsonParser.parseString(text));
@@ -84,7 +85,7 @@ final class JsonFormats {
                 throw new CellException("JSON for " + type.getTypeName());
             }
         };
-        return new CellFormat(cellClass, parser, cell -> writer.apply(cell).toString());
+        return new CellFormat(cellClass, parser, writer);
     }
 
     private static ArrayWritable readArray(JsonElement json, Element element) {
@@ -111,29 +112,31 @@ final class JsonFormats {
         return new StructWritable(values);
     }
 
-    private static JsonElement write(ArrayWritable cell, Element element) {
-        JsonArray array = new JsonArray();
-        Arrays.stream(cell.get()).forEach(value -> array.add(element.write(value)));
-        return array;
+    private static String write(ArrayWritable cell, Element element) {
+        return Arrays.stream(cell.get()).map(element::write).collect(joining(",", "[", "]"));
     }
 
-    private static JsonElement write(MapWritable cell, CellFormat key, Element value) {
-        Map<String, JsonElement> sorted = new TreeMap<>();
+    private static String write(MapWritable cell, CellFormat key, Element value) {
+        Map<String, String> sorted = new TreeMap<>();
         cell.forEach((name, member) ->
                 sorted.put(key.format(requireNonNullElse(name, NullWritable.get())), value.write(member)));
-        JsonObject object = new JsonObject();
-        sorted.forEach(object::add);
-        return object;
+        StringJoiner object = new StringJoiner(",", "{", "}");
+        sorted.forEach((name, member) -> object.add(quote(name) + ":" + member));
+        return object.toString();
     }
 
-    private static JsonElement write(StructWritable cell, Map<String, Element> fields) {
+    private static String write(StructWritable cell, Map<String, Element> fields) {
         if (cell.get().size() != fields.size()) {
             throw new CellException("a struct of " + Wording.count(fields.size(), "field"));
         }
         Iterator<Writable> values = cell.get().iterator();
-        JsonObject object = new JsonObject();
-        fields.forEach((name, field) -> object.add(name, field.write(values.next())));
-        return object;
+        StringJoiner object = new StringJoiner(",", "{", "}");
+        fields.forEach((name, field) -> object.add(quote(name) + ":" + field.write(values.next())));
+        return object.toString();
+    }
+
+    private static String quote(String text) {
+        return new JsonPrimitive(text).toString();
     }
 
     private static long member(JsonElement json, String name) {
@@ -141,11 +144,8 @@ final class JsonFormats {
                 .getAsLong();
     }
 
-    private static JsonElement pair(String first, long firstValue, String second, long secondValue) {
-        JsonObject object = new JsonObject();
-        object.addProperty(first, firstValue);
-        object.addProperty(second, secondValue);
-        return object;
+    private static String pair(String first, long firstValue, String second, long secondValue) {
+        return "{" + quote(first) + ":" + firstValue + "," + quote(second) + ":" + secondValue + "}";
     }
 
     /** A value inside a JSON cell: a JSON string, unless its text is JSON already. */
@@ -169,12 +169,13 @@ final class JsonFormats {
             return format.parse(json.isJsonPrimitive() ? json.getAsString() : json.toString());
         }
 
-        JsonElement write(@Nullable Writable cell) {
+        String write(@Nullable Writable cell) {
             if (cell == null || cell instanceof NullWritable) {
-                return JsonNull.INSTANCE;
+                return "null";
             }
             String text = format.format(cell);
-            return textual ? new JsonPrimitive(text) : JsonParser.parseString(text);
+            // JSON has no spelling for NaN and Infinity.
+            return textual || text.equals("NaN") || text.endsWith("Infinity") ? quote(text) : text;
         }
     }
 }

@@ -8,7 +8,6 @@ import com.aliyun.odps.type.TypeInfo;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -23,8 +22,6 @@ import org.odpskit.engine.value.Types;
 /** Lets DuckDB carry rows from a user's Parquet files, and to Parquet or JSON lines. Any failure leaves them to Java. */
 public record FileCopies(DuckDb database) {
     private static final String DOUBT = "error('not copied')";
-    private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 2);
-    private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
     private static final long DAY_MILLIS = 86_400_000;
 
     /** Whether DuckDB holds such values just as our reader gives them. It drops the spaces at the end of a CHAR. */
@@ -95,8 +92,8 @@ public record FileCopies(DuckDb database) {
         @Override
         public String typed(int column) {
             String value = "source.r" + column;
-            long first = FIRST_DAY.toEpochDay();
-            long last = LAST_DAY.toEpochDay();
+            long first = StoredText.FIRST_DAY + 1;
+            long last = StoredText.LAST_DAY;
             String instants = " BETWEEN " + first * DAY_MILLIS + " AND " + ((last + 1) * DAY_MILLIS - 1);
             return switch (types.get(column).getOdpsType()) {
                 case DATE ->
@@ -120,10 +117,7 @@ public record FileCopies(DuckDb database) {
 
         @Override
         public String text(int column) {
-            TypeInfo type = types.get(column);
-            return type.equals(Types.DATE)
-                    ? DuckTypes.cast(typed(column), "VARCHAR")
-                    : stored.export("source.r" + column, type);
+            return stored.export("source.r" + column, types.get(column));
         }
     }
 }

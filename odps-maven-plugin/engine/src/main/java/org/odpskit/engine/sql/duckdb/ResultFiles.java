@@ -12,7 +12,6 @@ import com.google.common.base.Preconditions;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -159,8 +158,7 @@ public final class ResultFiles {
                 each(type -> type.equals(Types.DOUBLE) || type.equals(Types.FLOAT), "NOT bool_and(isfinite(%s))"),
                 each(
                         Types.DATE::equals,
-                        "min(%1$s) < " + LocalDate.of(1, 1, 1).toEpochDay() + " OR max(%1$s) > "
-                                + LocalDate.of(9999, 12, 31).toEpochDay()),
+                        "min(%1$s) < " + StoredText.FIRST_DAY + " OR max(%1$s) > " + StoredText.LAST_DAY),
                 IntStream.range(0, types.size())
                         .filter(i -> types.get(i) instanceof AbstractCharTypeInfo)
                         .mapToObj(i -> "max(length(" + values.get(i) + ")) > "

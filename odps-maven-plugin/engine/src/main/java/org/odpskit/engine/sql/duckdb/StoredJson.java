@@ -8,9 +8,13 @@ import com.aliyun.odps.type.MapTypeInfo;
 import com.aliyun.odps.type.StructTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.odpskit.engine.sql.plan.FieldNames;
 import org.odpskit.engine.value.Types;
 
@@ -29,7 +33,15 @@ final class StoredJson {
             Types.INT,
             "-?(0|[1-9][0-9]{0,8})",
             Types.DOUBLE,
-            "-?(0|[1-9][0-9]{0,17})\\.[0-9]+");
+            "-?(0|[1-9][0-9]{0,17})\\.[0-9]+",
+            Types.DATE,
+            "\"[0-9-]{10}\"",
+            Types.DATETIME,
+            STRING,
+            Types.TIMESTAMP,
+            STRING);
+
+    private static final Set<TypeInfo> KEYS = Set.of(Types.STRING, Types.BIGINT, Types.INT);
 
     private static final int LONGEST = 1 << 16;
 
@@ -37,17 +49,21 @@ final class StoredJson {
 
     private StoredJson() {}
 
-    /** Arrays and structs of those members and of each other, or a map from STRING to such a member or array. */
+    /** Arrays and structs of the usual types and of each other, or a map from STRING or whole numbers to such a type or array. */
     static boolean takes(TypeInfo type) {
         List<TypeInfo> members = Types.members(type);
         return Types.isComplex(type)
-                && (!(type instanceof MapTypeInfo) || members.get(0).equals(Types.STRING))
+                && (!(type instanceof MapTypeInfo)
+                        || (KEYS.contains(members.get(0)) && Types.parts(type).noneMatch(Types::isTime)))
                 && FieldNames.arePlain(type)
-                && members.stream()
-                        .flatMap(Types::parts)
-                        .allMatch(part ->
-                                MEMBERS.containsKey(part) || (Types.isComplex(part) && !(part instanceof MapTypeInfo)))
+                && members.stream().flatMap(Types::parts).allMatch(StoredJson::takesAsMember)
                 && pattern(type).length() <= LONGEST_PATTERN;
+    }
+
+    private static boolean takesAsMember(TypeInfo type) {
+        return MEMBERS.containsKey(type)
+                || Types.isDecimal(type)
+                || (Types.isComplex(type) && !(type instanceof MapTypeInfo));
     }
 
     /** The JSON of a value as we write it. Each level of arrays doubles its length. */
@@ -60,31 +76,75 @@ final class StoredJson {
                             (name, member) -> '"' + name + "\":" + member)
                     .collect(joining(",", "\\{", "\\}"));
         } else if (type instanceof MapTypeInfo) {
-            return "\\{(?:%1$s(?:,%1$s)*)?\\}".formatted(STRING + ":" + members.get(1));
+            return "\\{(?:%1$s(?:,%1$s)*)?\\}".formatted(key(Types.members(type).get(0)) + ":" + members.get(1));
+        } else if (Types.isDecimal(type)) {
+            return "-?(0|[1-9][0-9]*)" + (Types.scale(type) == 0 ? "" : "(\\.[0-9]{1," + Types.scale(type) + "})?");
         }
         return type instanceof ArrayTypeInfo
                 ? "\\[(?:%1$s(?:,%1$s)*)?\\]".formatted(members.get(0))
                 : requireNonNull(MEMBERS.get(type));
     }
 
-    static String parse(String field, TypeInfo type) {
-        String named = DuckTypes.cast(DuckTypes.cast(field, "JSON"), DuckTypes.withRealNames(type));
-        String value = FieldNames.hasStruct(type)
-                ? "invoke(lambda j: " + FieldNames.numbered("j", type) + ", " + named + ")"
-                : asRead(named, type);
-        // A map with a repeated key is an error here.
-        return "CASE WHEN regexp_full_match(" + field + ", " + DuckTypes.quote(pattern(type)) + ") THEN TRY(" + value
-                + ") END";
+    private static String key(TypeInfo type) {
+        return type.equals(Types.STRING) ? STRING : '"' + pattern(type) + '"';
+    }
+
+    /** @param times gives the value of a time from its text */
+    static String parse(String field, TypeInfo type, BiFunction<String, TypeInfo, String> times) {
+        String named = DuckTypes.cast(DuckTypes.cast(field, "JSON"), DuckTypes.withRealNames(withTimesAsText(type)));
+        Map<TypeInfo, UnaryOperator<String>> conversions =
+                Maps.toMap(Types.parts(type).filter(Types::isTime).toList(), time -> text -> times.apply(text, time));
+        // A map with a repeated key is an error here, and so is too large a DECIMAL.
+        return "CASE WHEN regexp_full_match(%s, %s) THEN invoke(lambda j: %s, TRY(%s)) END"
+                .formatted(
+                        field,
+                        DuckTypes.quote(pattern(type)),
+                        FieldNames.numbered("j", type, conversions),
+                        asRead(named, type));
+    }
+
+    private static TypeInfo withTimesAsText(TypeInfo type) {
+        return Types.isComplex(type)
+                ? Types.withMembers(type, Lists.transform(Types.members(type), StoredJson::withTimesAsText))
+                : Types.isTime(type) ? Types.STRING : type;
     }
 
     /** @param value with the keys of a map in order already. {@link ResultFiles} sees to that, through {@link #asRead} */
-    static String print(String value, TypeInfo type) {
+    static String print(String value, TypeInfo type, StoredText text) {
         // JSON has no spelling for NaN and Infinity.
         String finite = Types.parts(type).anyMatch(Types.DOUBLE::equals)
                 ? " AND NOT contains(j, 'NaN') AND NOT contains(j, 'Infinity')"
                 : "";
-        return "list_transform([CAST(to_json(" + FieldNames.real(value, type, name -> name)
-                + ") AS VARCHAR)], lambda j: CASE WHEN strlen(j) <= " + LONGEST + finite + " THEN j END)[1]";
+        return "list_transform([" + json(value, type, text, 0) + "], lambda j: CASE WHEN strlen(j) <= " + LONGEST
+                + finite + " THEN j END)[1]";
+    }
+
+    /** DuckDB's to_json would pass a DECIMAL through a DOUBLE, and takes our times for numbers. */
+    private static String json(String value, TypeInfo type, StoredText text, int depth) {
+        if (Types.parts(type).noneMatch(part -> Types.isDecimal(part) || Types.isTime(part))) {
+            return DuckTypes.cast("to_json(" + FieldNames.real(value, type, name -> name) + ")", "VARCHAR");
+        } else if (Types.isDecimal(type)) {
+            return DuckTypes.cast(text.print(value, type), "VARCHAR");
+        } else if (Types.isTime(type)) {
+            return "'\"' || " + text.export(value, type) + " || '\"'";
+        }
+        List<TypeInfo> types = Types.members(type);
+        BiFunction<String, Integer, String> member =
+                (sql, i) -> "coalesce(" + json(sql, types.get(i), text, depth + 1) + ", 'null')";
+        String each = "m" + depth;
+        if (type instanceof StructTypeInfo struct) {
+            return Streams.mapWithIndex(
+                            struct.getFieldNames().stream(),
+                            (name, i) -> "'%s\"%s\":', %s"
+                                    .formatted(
+                                            i == 0 ? "{" : ",", name, member.apply("(" + value + ").f" + i, (int) i)))
+                    .collect(joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN concat(", ", '}') END"));
+        }
+        return type instanceof ArrayTypeInfo
+                ? "'[' || array_to_string(list_transform(%s, lambda %s: %s), ',') || ']'"
+                        .formatted(value, each, member.apply(each, 0))
+                : "'{' || array_to_string(list_transform(map_entries(%s), lambda %s: to_json(CAST(%2$s.key AS VARCHAR)) || ':' || %3$s), ',') || '}'"
+                        .formatted(value, each, member.apply(each + ".value", 1));
     }
 
     /** The value as it comes back from a file, where a map has its keys in order. */

@@ -9,6 +9,7 @@ import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.type.TypeInfo;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.Year;
 import java.time.ZoneId;
 import java.util.List;
@@ -32,6 +33,11 @@ import org.odpskit.engine.value.Types;
  * the same Java code as in our own reader and printer.
  */
 final class StoredText {
+    /** The days from 1970 of the DATEs that DuckDB spells as we do. */
+    static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+
+    static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
     private static final String DATETIME_FORMAT = "'%Y-%m-%d %H:%M:%S %g'";
     private static final String EPOCH_DAY = "DATE '1970-01-01'";
 
@@ -99,8 +105,22 @@ final class StoredText {
                                 "HUGEINT"),
                         inJava.get());
             default ->
-                StoredJson.takes(type) ? orElse(StoredJson.parse(field, type), field, inJava.get()) : inJava.get();
+                StoredJson.takes(type)
+                        ? orElse(
+                                StoredJson.parse(field, type, (text, time) -> parseUnchecked(text, time, locate)),
+                                field,
+                                inJava.get())
+                        : inJava.get();
         };
+    }
+
+    /** A time within a cell, which the check of a plain file has not looked at. */
+    private String parseUnchecked(String text, TypeInfo type, Runnable locate) {
+        NativeTimes times = type.equals(Types.DATE) ? NativeTimes.ofDays(zone) : new NativeTimes(zone);
+        return orElse(
+                DuckTypes.cast(times.value(times.local(text, Types.STRING), type), DuckTypes.name(type)),
+                text,
+                parseInJava(text, type, locate));
     }
 
     private String inYears(String text, int end) {
@@ -158,7 +178,8 @@ final class StoredText {
             default ->
                 StoredJson.takes(type)
                         ? orElse(
-                                "CASE WHEN " + value + " IS NOT NULL THEN " + StoredJson.print(value, type) + " END",
+                                "CASE WHEN " + value + " IS NOT NULL THEN " + StoredJson.print(value, type, this)
+                                        + " END",
                                 value,
                                 printInJava(value, type))
                         : isNative(type) ? value : printInJava(value, type);
@@ -169,6 +190,12 @@ final class StoredText {
     String export(String time, TypeInfo type) {
         if (type.equals(Types.TIMESTAMP)) {
             return print(time, type);
+        } else if (type.equals(Types.DATE)) {
+            return choose(
+                    time,
+                    time + " BETWEEN " + FIRST_DAY + " AND " + LAST_DAY,
+                    DuckTypes.cast(print(time, type), "VARCHAR"),
+                    printInJava(time, type));
         }
         CellFormat format = CellFormat.of(type, zone);
         String local = "epoch_ms(" + time + " + (" + fixed.offsetMillis() + "))";

@@ -7,6 +7,7 @@ import com.aliyun.odps.type.StructTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.base.Ascii;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -16,10 +17,13 @@ import org.odpskit.engine.value.Types;
 public final class FieldNames {
     private final UnaryOperator<String> spelling;
     private final boolean toReal;
+    private final Map<TypeInfo, UnaryOperator<String>> conversions;
 
-    private FieldNames(UnaryOperator<String> spelling, boolean toReal) {
+    private FieldNames(
+            UnaryOperator<String> spelling, boolean toReal, Map<TypeInfo, UnaryOperator<String>> conversions) {
         this.spelling = spelling;
         this.toReal = toReal;
+        this.conversions = conversions;
     }
 
     /** Whether the type has no struct within a map, and no field whose name needs an escape or repeats another. */
@@ -43,17 +47,24 @@ public final class FieldNames {
 
     /** DuckDB's SQL for the value with the real names, which must be {@link #arePlain plain}. */
     public static String real(String value, TypeInfo type, UnaryOperator<String> spelling) {
-        return new FieldNames(spelling, true).rename(value, type, 0);
+        return new FieldNames(spelling, true, Map.of()).rename(value, type, 0);
     }
 
-    /** The reverse of {@link #real}. */
-    public static String numbered(String value, TypeInfo type) {
-        return new FieldNames(name -> name, false).rename(value, type, 0);
+    /**
+     * The reverse of {@link #real}.
+     *
+     * @param conversions for the members that JSON holds in another type. None of them may be in a map
+     */
+    public static String numbered(String value, TypeInfo type, Map<TypeInfo, UnaryOperator<String>> conversions) {
+        return new FieldNames(name -> name, false, conversions).rename(value, type, 0);
     }
 
     private String rename(String value, TypeInfo type, int depth) {
         List<TypeInfo> members = Types.members(type);
-        if (!hasStruct(type)) {
+        if (members.isEmpty()) {
+            return conversions.getOrDefault(type, UnaryOperator.identity()).apply(value);
+        }
+        if (!hasStruct(type) && Types.parts(type).noneMatch(conversions::containsKey)) {
             return value;
         }
         if (!(type instanceof StructTypeInfo struct)) {

@@ -265,6 +265,37 @@ class DirectFilesTest {
         assertSame(sessions, "SELECT v FROM t WHERE s = 'odd'; SELECT count(s) FROM t");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ARRAY<DECIMAL(38,18)> | [12345678901234567890.123456789012345678,0.00000001,null,100] / [] / [1.50,-0] / [1e2] / [0.1234567890123456785]
+            ARRAY<ARRAY<DECIMAL(3,3)>> | [[0,0.5],[],null] / [[-0.999]]
+            ARRAY<DATE> | ['2024-02-29','0001-01-01',null] / ['1988-04-17','9999-12-31'] / ['2024/1/2']
+            ARRAY<TIMESTAMP> | ['2024-02-29 23:59:59.123456789','2024-01-01 00:00:00.5'] / ['2300-01-01 00:00:00','1969-12-31']
+            MAP<BIGINT,DOUBLE> | {'10':1.5,'9':null,'-1':0.25} / {} / {'1':1.5,'1':2.5} / {'007':1.5}
+            MAP<STRING,DECIMAL(9,0)> | {'b':1,'a':null} / {} / {'\\n':5.4}
+            ARRAY<STRUCT<s:STRING,p:DECIMAL(10,2),x:DOUBLE,t:DATETIME>> | \
+            [{'s':'a','p':1.5,'x':0.1,'t':'2024-01-01 10:00:00'},null,{'s':null,'p':null,'x':null,'t':null}] / \
+            [{'s':'\\t','p':100,'x':'NaN','t':'2023-11-05 01:30:00.001'}] / [{'s':'','p':0,'x':1.0,'t':'1988-07-01 12:00:00'}]
+            """)
+    void nestedDecimalsAndTimesAreReadKeptAndWrittenAlike(String type, String cells) throws IOException {
+        List<String> values = List.of(cells.replace("'", "\"\"").split(" +/ +"));
+        String data = IntStream.range(0, ROWS)
+                .mapToObj(i -> i + "," + (i % 7 == 0 ? "\\N" : '"' + values.get(i % values.size()) + '"') + "\n")
+                .collect(joining());
+        LocalSql[] sessions = sessions("Asia/Shanghai", "n BIGINT, v " + type, data);
+
+        assertThat(isPlain("t")).isTrue();
+        assertThat(assertSame(sessions, "SELECT * FROM t; CREATE TABLE u AS SELECT * FROM t; SELECT * FROM u"))
+                .hasSize(2 * ROWS + 1);
+        touchAllFiles();
+        List<String> readAgain = assertSame(sessions, "SELECT * FROM u");
+        PathUtils.copyDirectory(
+                folder.resolve("direct/local/__tables__/u"),
+                folder.resolve("[java]/local/__tables__/u"),
+                StandardCopyOption.REPLACE_EXISTING);
+        assertThat(run(sessions[1], "SELECT * FROM u")).isEqualTo(readAgain);
+    }
+
     @Test
     void aDecimalWithoutWholeDigitsHoldsZero() throws IOException {
         LocalSql[] sessions = sessions("UTC", "x DECIMAL(3,3)", "0\n0.000\n0.5\n-0.999\n".repeat(ROWS / 4));
@@ -276,10 +307,22 @@ class DirectFilesTest {
         assertThat(assertSame(sessions, read)).containsExactly("[-0.999]", "[0]", "[0.5]");
     }
 
-    @Test
-    void aBadCellThatJavaConvertsIsNamedByFileLineAndColumn() throws IOException {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            BIGINT          | [x
+            DECIMAL(4,2)    | [100]
+            DECIMAL(38,18)  | [123456789012345678901]
+            DATE            | "[""2023-02-29""]"
+            DATETIME        | "[""2024-01-01 24:00:00""]"
+            DATETIME        | "[""2024-01-01 10:00:00.0001""]"
+            TIMESTAMP       | "[""1988-04-17 02:30:00""]"
+            MAP<INT,INT>    | "[{""x"":1}]"
+            """)
+    void aBadCellThatJavaConvertsIsNamedByFileLineAndColumn(String element, String cell) throws IOException {
         LocalSql[] sessions = sessions(
-                "Asia/Shanghai", "s STRING, v ARRAY<BIGINT>", ("x".repeat(300) + ",[1]\n").repeat(1000) + "odd,[x\n");
+                "Asia/Shanghai",
+                "s STRING, v ARRAY<" + element + ">",
+                ("x".repeat(300) + ",[]\n").repeat(1000) + "odd," + cell + "\n");
 
         assertThat(isPlain("t")).isTrue();
         assertThat(assertSame(sessions, "SELECT sum(size(v)) FROM t").get(0)).contains("data, line 1001, column v");

@@ -12,6 +12,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -99,7 +100,11 @@ final class NativeJson {
                 : "CAST(to_json(v) AS VARCHAR) = CAST(json($1) AS VARCHAR)";
         return NativeForm.unlessNull(
                         "CASE WHEN %s THEN invoke(lambda v: CASE WHEN %s THEN %s END, try(json_transform($1, '%s'))) END"
-                                .formatted(READS_ALIKE, isSame, FieldNames.numbered("v", type), structure(type, key)))
+                                .formatted(
+                                        READS_ALIKE,
+                                        isSame,
+                                        FieldNames.numbered("v", type, Map.of()),
+                                        structure(type, key)))
                 .withSteps(AGREEMENT);
     }
 
