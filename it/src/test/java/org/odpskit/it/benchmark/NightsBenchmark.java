@@ -37,7 +37,7 @@ import org.odpskit.engine.sql.session.SqlOptions;
 import org.odpskit.engine.warehouse.Warehouse;
 
 /**
- * Three nights of SQL against the same work in DuckDB's own functions and tables. Both start from one CSV file, in this
+ * Four nights of SQL against the same work in DuckDB's own functions and tables. Both start from one CSV file, in this
  * JVM. {@code -Dnights.rows} sets its size.
  */
 class NightsBenchmark {
@@ -63,14 +63,18 @@ class NightsBenchmark {
                     if(pick(3, 10) > 0, strftime(placed + to_seconds(pick(4, 100000)), '%Y-%m-%d %H:%M:%S 000'), NULL),
                     CAST(pick(5, 100000) / 100 AS DECIMAL(10, 2)), 1 + pick(6, 5), '0.' || pick(7, 4) || '5'"""),
             new Night(
-                    "tags",
-                    "id BIGINT, author BIGINT, title STRING, tags STRING, properties STRING, mail STRING",
-                    """
+                    "tags", "id BIGINT, author BIGINT, title STRING, tags STRING, properties STRING, mail STRING", """
                     i, pick(1, 50000),
                     concat_ws(' ', 'The', 'Word' || pick(2, 20000) || ',', 'and', 'term' || pick(3, 300), pick(4, 2030), if(pick(5, 2) = 0, '#topic' || pick(6, 99), 'again!')),
                     concat_ws('|', 'tag' || pick(7, 30), 'tag' || pick(8, 30), if(pick(9, 2) = 0, 'tag' || pick(10, 30), NULL)),
                     'source:app;lang:' || ['en', 'zh', 'fr', 'de'][1 + pick(11, 4)] || ';likes:' || pick(12, 500),
-                    'reader' || pick(13, 400000) || '@mail' || pick(14, 40) || '.example'"""));
+                    'reader' || pick(13, 400000) || '@mail' || pick(14, 40) || '.example'"""),
+            new Night(
+                    "baskets",
+                    "id BIGINT, buyer BIGINT, item BIGINT, bought DATETIME, price DECIMAL(10,2), seen STRING",
+                    """
+                    i, pick(1, 200000), pick(2, 5000), strftime(placed, '%Y-%m-%d %H:%M:%S 000'),
+                    CAST(pick(3, 100000) / 100 AS DECIMAL(10, 2)), concat_ws(';', pick(4, 5000), pick(5, 5000), pick(6, 5000))"""));
 
     @TempDir
     Path folder;
@@ -152,8 +156,9 @@ class NightsBenchmark {
                 .formatted(quoted(input), night.columns().replaceAll("(\\w+) (\\w+(?:\\(.*?\\))?)", "$1: '$2'"));
     }
 
-    private static List<String> tables(String script) {
-        return Pattern.compile("CREATE TABLE (\\w+)")
+    /** @param creation a pattern for the words before a table's name */
+    private static List<String> tables(String script, String creation) {
+        return Pattern.compile(creation + " (\\w+)")
                 .matcher(script)
                 .results()
                 .map(found -> found.group(1))
@@ -161,13 +166,14 @@ class NightsBenchmark {
     }
 
     private static void writeTables(Statement plain, String script, Path into) throws SQLException {
-        for (String name : tables(script)) {
+        for (String name : tables(script, "CREATE (?:TEMP )?TABLE")) {
             plain.execute("COPY " + name + " TO " + quoted(into.resolve(name + ".csv")));
         }
     }
 
+    /** A TEMP table holds structs, which the two spell differently. The tables that are made from it are compared. */
     private static void assertEqualTables(LocalSql sql, Statement plain, String script) throws SQLException {
-        for (String name : tables(script)) {
+        for (String name : tables(script, "CREATE TABLE")) {
             LongSummaryStatistics ours = new LongSummaryStatistics();
             sql.query(sql.split("SELECT * FROM " + name).get(0), (columns, rows) -> {
                 List<CellFormat> formats = CellFormat.of(columns, ZONE);
