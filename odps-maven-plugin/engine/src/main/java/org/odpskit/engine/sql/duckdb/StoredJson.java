@@ -140,11 +140,17 @@ final class StoredJson {
                                             i == 0 ? "{" : ",", name, member.apply("(" + value + ").f" + i, (int) i)))
                     .collect(joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN concat(", ", '}') END"));
         }
-        return type instanceof ArrayTypeInfo
-                ? "'[' || array_to_string(list_transform(%s, lambda %s: %s), ',') || ']'"
-                        .formatted(value, each, member.apply(each, 0))
-                : "'{' || array_to_string(list_transform(map_entries(%s), lambda %s: to_json(CAST(%2$s.key AS VARCHAR)) || ':' || %3$s), ',') || '}'"
-                        .formatted(value, each, member.apply(each + ".value", 1));
+        if (type instanceof ArrayTypeInfo) {
+            return enclosed("[", value, each + ": " + member.apply(each, 0), "]");
+        }
+        String key = types.get(0).equals(Types.STRING) ? "to_json(%s.key)" : "'\"', %s.key, '\"'";
+        String entry = "concat(" + key.formatted(each) + ", ':', " + member.apply(each + ".value", 1) + ")";
+        return enclosed("{", "map_entries(" + value + ")", each + ": " + entry, "}");
+    }
+
+    private static String enclosed(String open, String list, String lambda, String close) {
+        return "'%s' || array_to_string(list_transform(%s, lambda %s), ',') || '%s'"
+                .formatted(open, list, lambda, close);
     }
 
     /** The value as it comes back from a file, where a map has its keys in order. */

@@ -272,6 +272,8 @@ class DirectFilesTest {
             ARRAY<DATE> | ['2024-02-29','0001-01-01',null] / ['1988-04-17','9999-12-31'] / ['2024/1/2']
             ARRAY<TIMESTAMP> | ['2024-02-29 23:59:59.123456789','2024-01-01 00:00:00.5'] / ['2300-01-01 00:00:00','1969-12-31']
             MAP<BIGINT,DOUBLE> | {'10':1.5,'9':null,'-1':0.25} / {} / {'1':1.5,'1':2.5} / {'007':1.5}
+            MAP<INT,ARRAY<DECIMAL(9,1)>> | {'10':[1.5],'-9':null,'0':[]} / {}
+            STRUCT<ok:BOOLEAN,n:INT,d:DATE> | {'ok':true,'n':-1,'d':'2024-01-01'} / {'ok':null,'n':null,'d':null}
             MAP<STRING,DECIMAL(9,0)> | {'b':1,'a':null} / {} / {'\\n':5.4}
             ARRAY<STRUCT<s:STRING,p:DECIMAL(10,2),x:DOUBLE,t:DATETIME>> | \
             [{'s':'a','p':1.5,'x':0.1,'t':'2024-01-01 10:00:00'},null,{'s':null,'p':null,'x':null,'t':null}] / \
