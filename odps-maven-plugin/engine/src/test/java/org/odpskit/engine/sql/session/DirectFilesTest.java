@@ -5,43 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.odpskit.engine.error.UserException;
-import org.odpskit.engine.format.CellFormat;
-import org.odpskit.engine.format.RowText;
-import org.odpskit.engine.sql.function.UserFunctions;
-import org.odpskit.engine.sql.parse.SqlStatement;
-import org.odpskit.engine.table.TableRef;
-import org.odpskit.engine.warehouse.Snapshot;
-import org.odpskit.engine.warehouse.Warehouse;
 
 /** DuckDB reads and writes large tables itself. It must give what our own reader and printer give. */
-class DirectFilesTest {
-    private static final int ROWS = 12_000;
-    private static final String FILE = "local/__tables__/t/data";
-
+class DirectFilesTest extends DirectAndJava {
     private static final Map<String, List<String>> STORED = ImmutableMap.<String, List<String>>builder()
             .put("BIGINT", List.of("0", "-7", "007", "9223372036854775807", "-9223372036854775807"))
             .put("INT", List.of("1", "-2147483647", "2147483647"))
@@ -120,75 +100,6 @@ class DirectFilesTest {
             List.of("\"{\"\"a\"\":[1]}\"", "1"),
             "DECIMAL(2,2)",
             List.of("\\N"));
-
-    @TempDir
-    Path folder;
-
-    /** DuckDB cannot name the files of a folder that looks like a pattern, so there every row goes through Java. */
-    private LocalSql[] sessions(String zone, String columns, String data) throws IOException {
-        LocalSql[] sessions = new LocalSql[2];
-        for (int i = 0; i < 2; i++) {
-            Path root = folder.resolve(i == 0 ? "direct" : "[java]");
-            sessions[i] = new LocalSql(
-                    new Warehouse(root, ZoneId.of(zone)),
-                    "local",
-                    SqlOptions.of(UserFunctions.NONE),
-                    (kind, text) -> {});
-            run(sessions[i], "CREATE TABLE t (" + columns + ")");
-            Files.writeString(root.resolve(FILE), data);
-        }
-        return sessions;
-    }
-
-    /** All rows of each statement, or its summary, or its error. */
-    private static List<String> run(LocalSql session, String script) {
-        List<String> lines = new ArrayList<>();
-        for (SqlStatement statement : session.split(script)) {
-            try {
-                if (statement.isQuery()) {
-                    session.query(statement, (columns, rows) -> {
-                        List<CellFormat> formats = CellFormat.of(columns, ZoneOffset.UTC);
-                        rows.forEach(
-                                row -> lines.add(RowText.whole(row, formats).toString()));
-                    });
-                } else {
-                    lines.add(session.execute(statement).toString());
-                }
-            } catch (UserException e) {
-                lines.add("ERROR " + e.getMessage().replace("[java]", "direct"));
-            }
-        }
-        return lines;
-    }
-
-    private static List<String> assertSame(LocalSql[] sessions, String script) {
-        List<String> direct = run(sessions[0], script);
-        List<String> inJava = run(sessions[1], script);
-        assertThat(direct).hasSameSizeAs(inJava);
-        IntStream.range(0, direct.size()).forEach(i -> assertThat(direct.get(i)).isEqualTo(inJava.get(i)));
-        return direct;
-    }
-
-    private boolean isPlain(String table) {
-        try (Snapshot snapshot = new Warehouse(folder.resolve("direct"), ZoneOffset.UTC)
-                .snapshot(List.of(TableRef.parse(table, "local")))) {
-            return snapshot.parts(TableRef.parse(table, "local"))
-                    .get(0)
-                    .splits()
-                    .get(0)
-                    .file(ZoneOffset.UTC)
-                    .orElseThrow()
-                    .rows()
-                    .isPresent();
-        }
-    }
-
-    /** As another process finds them, which has kept no table. */
-    private void touchAllFiles() throws IOException {
-        for (File file : FileUtils.listFiles(folder.resolve("direct/local").toFile(), null, true)) {
-            Files.setLastModifiedTime(file.toPath(), FileTime.fromMillis(file.lastModified() - 1000));
-        }
-    }
 
     @ParameterizedTest
     @CsvSource({"Asia/Shanghai, false", "America/New_York, false", "UTC, true"})
@@ -339,107 +250,5 @@ class DirectFilesTest {
         Files.writeString(folder.resolve("direct").resolve(FILE), rows + " a,1\n");
 
         assertThat(run(direct, "SELECT min(s) FROM t")).containsExactly("[a]");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "INSERT OVERWRITE TABLE p PARTITION (dt) SELECT n, s, n % 3 FROM t",
-                "INSERT OVERWRITE TABLE p PARTITION (dt) SELECT n, s, n % 20 FROM t",
-                "INSERT OVERWRITE TABLE p PARTITION (dt) SELECT n, s, n DIV 600 FROM t",
-                "INSERT OVERWRITE TABLE p PARTITION (dt) SELECT n, s, if(n = 7, NULL, 1) FROM t",
-                "INSERT INTO p PARTITION (dt = 1) (n) SELECT n FROM t; INSERT INTO p PARTITION (dt = 1) SELECT * FROM t",
-                "FROM t INSERT OVERWRITE TABLE p PARTITION (dt = 1) SELECT * INSERT INTO p PARTITION (dt = 2) SELECT n, concat(s, '\\n', s)",
-                "INSERT INTO p PARTITION (dt = 1) SELECT if(n = 7, NULL, n), s FROM t",
-                "INSERT INTO p PARTITION (dt = 1) SELECT if(n = 7, -9223372036854775807 - 1, n), s FROM t",
-                "INSERT INTO p PARTITION (dt = 1) SELECT n, if(n = 7, repeat('x', 2000000), s) FROM t",
-                "CREATE TABLE q AS SELECT if(n = 7, CAST('NaN' AS DOUBLE), n / 7) d FROM t; SELECT * FROM q",
-                "CREATE TABLE q AS SELECT map('b', n, 'a', NULL) m, split(s, ' ') a, array(n / 7) d FROM t; SELECT map_keys(m), * FROM q",
-                "CREATE TABLE q AS SELECT if(n % 2 = 0, '', s) s FROM t; SELECT * FROM q",
-                "CREATE TABLE q AS SELECT if(n % 2 = 0, '', s) s, if(n = 7, ' ', NULL) blank FROM t; SELECT * FROM q",
-                "CREATE TABLE q AS SELECT array(CAST(n / 7 AS DECIMAL(9, 2))) a, named_struct('at', from_unixtime(n)) st FROM t; SELECT * FROM q",
-                "CREATE TABLE k (n BIGINT NOT NULL, s STRING, PRIMARY KEY (n)) TBLPROPERTIES ('transactional'='true'); INSERT INTO k SELECT n % 11000, s FROM t; SELECT * FROM k"
-            })
-    void writesGiveTheSameTablesAndErrors(String script) throws IOException {
-        LocalSql[] sessions = sessions("UTC", "n BIGINT, s STRING", numberedRows(ROWS));
-        String read = "; SELECT * FROM p; SELECT dt, count(*) FROM p WHERE dt > 0 GROUP BY dt ORDER BY dt LIMIT 99";
-
-        assertSame(
-                sessions, "CREATE TABLE p (n BIGINT NOT NULL, s STRING) PARTITIONED BY (dt BIGINT); " + script + read);
-        touchAllFiles();
-        assertSame(sessions, read);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "UPDATE p SET s = 'new' WHERE n % 7 = 0 AND dt < 2",
-                "DELETE FROM p WHERE dt = 1 OR n % 5 = 0",
-                "UPDATE p SET n = NULL WHERE n = 7",
-                "MERGE INTO p USING (SELECT n * 2 m FROM t) v ON n = m WHEN MATCHED AND n < 99 THEN DELETE WHEN MATCHED THEN UPDATE SET s = ' ' WHEN NOT MATCHED THEN INSERT VALUES (m, 'added', m % 4)"
-            })
-    void changesGiveTheSameTablesAndErrors(String change) throws IOException {
-        LocalSql[] sessions = sessions("UTC", "n BIGINT, s STRING", numberedRows(2 * ROWS));
-        String read = "; SELECT * FROM p ORDER BY n LIMIT 99999; SHOW PARTITIONS p";
-        assertThat(assertSame(
-                        sessions,
-                        "CREATE TABLE p (n BIGINT NOT NULL, s STRING) PARTITIONED BY (dt BIGINT) TBLPROPERTIES ('transactional'='true');"
-                                + " INSERT INTO p PARTITION (dt) SELECT n, s, n % 3 FROM t; " + change + read))
-                .hasSizeGreaterThan(ROWS);
-        touchAllFiles();
-        assertSame(sessions, read);
-    }
-
-    /** So large a table is read with one scan of what was kept, whichever of its partitions are wanted. */
-    @Test
-    void keptPartitionsGiveTheRowsOfTheirFiles() throws IOException {
-        LocalSql direct = sessions("UTC", "n BIGINT, s STRING", numberedRows(ROWS))[0];
-        run(direct, """
-                CREATE TABLE p (n BIGINT, s STRING) PARTITIONED BY (site STRING, dt STRING, hh BIGINT);
-                INSERT INTO p PARTITION (site = 'a', dt, hh) SELECT n, repeat(s, 150), n % 3, n % 4 FROM t;
-                ALTER TABLE p PARTITION (site = 'a', dt = '1', hh = 1) RENAME TO PARTITION (site = 'a', dt = '1', hh = 9)""");
-        String read = Stream.of("true", "hh <> 2", "dt > '0' AND hh < 9 OR dt = '0' AND hh = 0")
-                .map(condition -> "SELECT site, dt, hh, count(*), sum(n) FROM p WHERE " + condition
-                        + " GROUP BY site, dt, hh ORDER BY dt, hh LIMIT 99;")
-                .collect(joining());
-        List<String> kept = run(direct, read);
-        touchAllFiles();
-
-        assertThat(kept)
-                .hasSize(12 + 9 + 8)
-                .contains("[a, 1, 9, 1000, 5995000]")
-                .isEqualTo(run(direct, read));
-    }
-
-    @ParameterizedTest
-    @CsvSource({"DATETIME, hour, 0", "TIMESTAMP, day, 0", "DATE, month, 0", "DATE, year, 0", "TIMESTAMP, year, 1969"})
-    void rowsChooseTheSameAutomaticPartitions(String type, String unit, int oldYear) throws IOException {
-        List<String> times = List.of(
-                "\\N",
-                "2024-01-01 07:59:59",
-                "2024-01-01 08:00:00",
-                (oldYear == 0 ? 2199 : oldYear) + "-12-31 23:00:00");
-        String data = IntStream.range(0, ROWS)
-                .mapToObj(n -> n + "," + StringUtils.left(times.get(n % 4), type.equals("DATE") ? 10 : 19) + "\n")
-                .collect(joining());
-        LocalSql[] sessions = sessions("Asia/Shanghai", "n BIGINT, seen " + type, data);
-        String read = "SELECT pt, count(*), sum(n), max(seen) FROM a GROUP BY pt ORDER BY pt LIMIT 9;";
-
-        List<String> lines = assertSame(sessions, """
-                CREATE TABLE a (n BIGINT, seen %s) AUTO PARTITIONED BY (trunc_time(seen, '%s') AS pt);
-                INSERT INTO a SELECT * FROM t;
-                INSERT OVERWRITE TABLE a SELECT n + 1, seen FROM t;
-                INSERT INTO a (seen) SELECT seen FROM t;
-                SHOW PARTITIONS a;""".formatted(type, unit) + read);
-        touchAllFiles();
-
-        assertThat(lines).noneMatch(line -> line.startsWith("ERROR")).contains("[__NULL__, 6000, 17997000, null]");
-        assertThat(lines).containsSequence(run(sessions[0], read));
-    }
-
-    private static String numberedRows(int count) {
-        return IntStream.range(0, count)
-                .mapToObj(n -> n + ",some longer text " + n + "\n")
-                .collect(joining());
     }
 }
