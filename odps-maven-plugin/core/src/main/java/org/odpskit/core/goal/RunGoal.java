@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.core.build.JobBuild;
@@ -191,7 +192,7 @@ public final class RunGoal {
                 printer.print(dates, check);
                 return;
             }
-            Background.start(RunReport::prepare);
+            Background.start(Executors.callable(RunReport::prepare));
             try {
                 runDates(dates, files, worker);
             } finally {

@@ -47,6 +47,7 @@ final class Page {
         return assets;
     }
 
+    @SuppressWarnings("ReturnValueIgnored") // Both are remembered.
     void prepare() {
         template.get();
         assets.get();

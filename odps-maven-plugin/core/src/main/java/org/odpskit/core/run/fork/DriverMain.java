@@ -45,6 +45,7 @@ public final class DriverMain {
         new DriverMain().serve();
     }
 
+    @SuppressWarnings("ReturnValueIgnored") // The JVM keeps the rules of a zone once it has loaded them.
     private void serve() throws InterruptedException {
         System.setIn(InputStream.nullInputStream());
         // The hook is the only code that runs after a driver's System.exit.
