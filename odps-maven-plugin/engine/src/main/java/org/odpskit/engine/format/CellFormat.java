@@ -27,6 +27,8 @@ import org.odpskit.engine.table.Limits;
 
 /** Turns the non-null values of one column type into text and back, without loss. */
 public final class CellFormat {
+    public static final String SMALLEST_LONG = String.valueOf(Long.MIN_VALUE);
+
     private final Class<? extends Writable> cellClass;
     private final Function<String, ? extends Writable> parser;
     private final Function<Writable, String> printer;
@@ -89,6 +91,15 @@ public final class CellFormat {
             throw wrongClass(cellClass, cell);
         }
         return printer.apply(cell);
+    }
+
+    /** As {@link #format}, for a data file. SQL can compute the smallest long, which a table cannot hold at any depth. */
+    public String formatStored(Writable cell) {
+        String text = format(cell);
+        if (text.contains(SMALLEST_LONG)) {
+            parse(text);
+        }
+        return text;
     }
 
     /** Records take any Writable unchecked, so a cell of another column type can get this far. */

@@ -12,8 +12,10 @@ import java.util.Locale;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.error.Wording;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
+import org.odpskit.engine.value.Types;
 
 /** The vendor's {@code __schema__} file: lines of key=value, or the one line of older tools. */
 final class SchemaFile {
@@ -32,14 +34,38 @@ final class SchemaFile {
     }
 
     private static String line(String key, List<Column> columns) {
+        columns.stream().filter(column -> !readsBack(column)).findFirst().ifPresent(column -> {
+            throw new UserException(
+                    "A local table cannot have the column " + Wording.quote(TableDefinition.describe(List.of(column)))
+                            + ".",
+                    "Name it, and the fields of its structs, with letters, digits and underscores.");
+        });
         return columns.isEmpty() ? "" : key + "=" + SchemaUtils.toString(columns.toArray(Column[]::new)) + "\n";
     }
 
-    static TableDefinition read(Path file, TableName name) throws IOException {
+    /** The format has no quotes, but named_struct takes any text as a name. */
+    private static boolean readsBack(Column column) {
+        try {
+            List<Column> read = columns(lines("columns=" + SchemaUtils.toString(new Column[] {column})), "columns");
+            return read.size() == 1
+                    && TableDefinition.haveSameType(read.get(0), column)
+                    && Types.parts(read.get(0).getTypeInfo()).count()
+                            == Types.parts(column.getTypeInfo()).count();
+        } catch (IOException | RuntimeException e) {
+            return false;
+        }
+    }
+
+    private static Properties lines(String text) throws IOException {
         Properties lines = new Properties();
+        lines.load(new StringReader(text));
+        return lines;
+    }
+
+    static TableDefinition read(Path file, TableName name) throws IOException {
         try {
             String text = Files.readString(file).replaceFirst("^\uFEFF", "");
-            lines.load(new StringReader(ONE_LINE.matcher(text).replaceFirst("columns=")));
+            Properties lines = lines(ONE_LINE.matcher(text).replaceFirst("columns="));
             List<Column> columns = columns(lines, "columns");
             if (columns.isEmpty()) {
                 throw new IllegalArgumentException("it names no columns");
@@ -51,7 +77,7 @@ final class SchemaFile {
             // The SDK's parser fails in many ways.
             throw new UserException(
                     file + " cannot be read: " + e.getMessage() + ".",
-                    "It needs a line such as columns=uid:STRING,cnt:BIGINT.",
+                    "It needs a line such as columns=uid:STRING,cnt:BIGINT. To drop the table instead, delete its folder.",
                     e);
         }
     }

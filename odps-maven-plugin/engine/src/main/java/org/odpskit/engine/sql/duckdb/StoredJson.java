@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.sql.plan.FieldNames;
 import org.odpskit.engine.value.Types;
 
@@ -115,8 +116,11 @@ final class StoredJson {
         String finite = Types.parts(type).anyMatch(Types.DOUBLE::equals)
                 ? " AND NOT contains(j, 'NaN') AND NOT contains(j, 'Infinity')"
                 : "";
+        String inRange = Types.parts(type).anyMatch(Types.BIGINT::equals)
+                ? " AND NOT contains(j, '" + CellFormat.SMALLEST_LONG + "')"
+                : "";
         return "list_transform([" + json(value, type, text, 0) + "], lambda j: CASE WHEN strlen(j) <= " + LONGEST
-                + finite + " THEN j END)[1]";
+                + finite + inRange + " THEN j END)[1]";
     }
 
     /** DuckDB's to_json would pass a DECIMAL through a DOUBLE, and takes our times for numbers. */

@@ -245,7 +245,7 @@ final class StoredText {
             Writable cell = requireNonNull(Cells.toCell(present, type, zone));
             return cell instanceof DatetimeWritable time
                     ? times.formatStored(time)
-                    : CellFormat.limited(new Text(format.format(cell).getBytes(UTF_8)))
+                    : CellFormat.limited(new Text(format.formatStored(cell).getBytes(UTF_8)))
                             .toString();
         });
     }

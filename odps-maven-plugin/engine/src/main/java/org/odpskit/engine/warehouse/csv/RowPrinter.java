@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.io.DatetimeWritable;
-import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.mapred.utils.SchemaUtils;
@@ -82,10 +81,7 @@ public final class RowPrinter {
         OdpsType type = types[column];
         String text = type == OdpsType.DATETIME && cell instanceof DatetimeWritable time
                 ? times.formatStored(time)
-                : formats.get(column).format(cell);
-        if (cell instanceof LongWritable number && number.get() == Long.MIN_VALUE) {
-            throw new CellException("a number above " + Long.MIN_VALUE);
-        }
+                : formats.get(column).formatStored(cell);
         plain &= type != OdpsType.DATE || (text.length() == 10 && !text.startsWith("0000"));
         byte[] bytes = text.getBytes(UTF_8);
         printText(bytes, 0, bytes.length, out);

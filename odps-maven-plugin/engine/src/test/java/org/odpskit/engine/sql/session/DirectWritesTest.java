@@ -64,6 +64,33 @@ class DirectWritesTest extends DirectAndJava {
         assertSame(sessions, read);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"array(#)", "map(#, 1.5BD)", "named_struct('a', array(#), 'b', 1.5BD)"})
+    void theSmallestLongIsRefusedAtAnyDepth(String value) throws IOException {
+        String smallest = value.replace("#", "if(n = 7, -9223372036854775807 - 1, n)");
+
+        for (LocalSql session : sessions("UTC", "n BIGINT, s STRING", numberedRows(ROWS))) {
+            assertThat(run(session, "CREATE TABLE q AS SELECT " + smallest + " v FROM t; SELECT * FROM q"))
+                    .hasSize(2)
+                    .allMatch(line -> line.startsWith("ERROR"))
+                    .first()
+                    .asString()
+                    .contains("from -9223372036854775807");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a-b", "a:int,b", "a\\\\b", "a\\nb", ""})
+    void aFieldNameThatTheSchemaCannotHoldIsRefused(String name) throws IOException {
+        LocalSql session = sessions("UTC", "n BIGINT", "1\n")[0];
+
+        assertThat(run(session, "CREATE TABLE q AS SELECT named_struct('" + name + "', n) v FROM t")
+                        .get(0))
+                .contains("ERROR", "cannot have the column");
+        assertThat(run(session, "CREATE TABLE q AS SELECT named_struct('a b', n, '中', 2) v FROM t; SELECT * FROM q"))
+                .endsWith("[{\"a b\":1,\"中\":2}]");
+    }
+
     /** So large a table is read with one scan of what was kept, whichever of its partitions are wanted. */
     @Test
     void keptPartitionsGiveTheRowsOfTheirFiles() throws IOException {

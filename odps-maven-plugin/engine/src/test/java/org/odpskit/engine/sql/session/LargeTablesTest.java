@@ -84,7 +84,7 @@ class LargeTablesTest {
 
         assertThatThrownBy(() ->
                         sql.run("insert overwrite table kept select if(n = 299999, -9223372036854775808L, n) from big"))
-                .hasMessageContaining("a number above");
+                .hasMessageContaining("a whole number from -9223372036854775807");
         assertThat(sql.rows("select n from kept")).containsExactly("1");
     }
 
