@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.odpskit.engine.sql.function.NativeTimes;
 import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.NativeForm;
+import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.value.Types;
 
 /** INTERVAL literals, and the arithmetic of times. */

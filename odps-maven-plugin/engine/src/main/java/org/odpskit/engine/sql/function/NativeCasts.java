@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.sql.plan.NativeForm;
+import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.value.Types;
 
 /** The native forms of CAST. Each takes only values that convert, and so serves the Hive-compatible mode too. */

@@ -18,7 +18,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import org.odpskit.engine.error.UserException;
-import org.odpskit.engine.sql.function.NativeTimes;
+import org.odpskit.engine.sql.plan.NativeTimes;
 
 /** The units of {@code dateadd}, {@code datediff}, {@code datepart} and {@code datetrunc}, longest first. */
 enum DateUnit {

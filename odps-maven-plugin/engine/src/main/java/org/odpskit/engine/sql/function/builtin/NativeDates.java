@@ -17,9 +17,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.format.FixedOffset;
 import org.odpskit.engine.sql.function.Call;
-import org.odpskit.engine.sql.function.NativeTimes;
 import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.NativeForm;
+import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.value.Types;
 
 /** The native forms of the date functions. In them, $a stands for the local milliseconds of the first argument. */

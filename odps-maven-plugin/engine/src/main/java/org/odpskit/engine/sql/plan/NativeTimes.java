@@ -1,10 +1,9 @@
-package org.odpskit.engine.sql.function;
+package org.odpskit.engine.sql.plan;
 
 import com.aliyun.odps.type.TypeInfo;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import org.odpskit.engine.format.FixedOffset;
-import org.odpskit.engine.sql.plan.NativeForm;
 import org.odpskit.engine.value.Types;
 
 /**
@@ -63,7 +62,7 @@ public final class NativeTimes {
     }
 
     /** As {@link #local}, but a text must be spelt as a cast to the target needs it. */
-    String localForCast(String value, TypeInfo type, TypeInfo target) {
+    public String localForCast(String value, TypeInfo type, TypeInfo target) {
         return !Types.isText(type) || target.equals(Types.TIMESTAMP)
                 ? local(value, type)
                 : parsed(value, target.equals(Types.DATE) ? DATE : DATE + CLOCK);
