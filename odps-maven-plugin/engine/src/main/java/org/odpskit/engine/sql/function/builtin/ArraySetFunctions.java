@@ -66,10 +66,7 @@ final class ArraySetFunctions {
                             arrays(call),
                             a -> select(a, false),
                             NativeArrays.distinct("$1", "list_position($2, e) IS NULL", 2))),
-            scalar("arrays_overlap")
-                    .takes(ANY, ANY)
-                    .translate(call -> call.java(BOOLEAN, arrays(call), ArraySetFunctions::overlap)
-                            .withNative(NativeArrays.comparing(arrays(call).get(0), NativeArrays.overlap()))));
+            scalar("arrays_overlap").takes(ANY, ANY).translate(ArraySetFunctions::overlapOf));
 
     private ArraySetFunctions() {}
 
@@ -104,6 +101,12 @@ final class ArraySetFunctions {
         return call.java(type, arguments, function)
                 .withNative(NativeArrays.comparing(
                         arguments.get(0), NativeForm.when("$1 IS NOT NULL AND $2 IS NOT NULL", inDuckDb)));
+    }
+
+    private static Expr overlapOf(Call call) {
+        List<Expr> arrays = arrays(call);
+        return call.java(BOOLEAN, arrays, ArraySetFunctions::overlap)
+                .withNative(NativeArrays.comparing(arrays.get(0), NativeArrays.overlap()));
     }
 
     private static long position(Arguments a) {
