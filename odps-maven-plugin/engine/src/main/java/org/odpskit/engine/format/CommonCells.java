@@ -30,8 +30,8 @@ public final class CommonCells {
     private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
             .limit(NumberPrinter.SHORT_DIGITS + 1)
             .toArray();
-    private static final byte[] TRUE = "true".getBytes(US_ASCII);
-    private static final byte[] FALSE = "false".getBytes(US_ASCII);
+    static final byte[] TRUE = "true".getBytes(US_ASCII);
+    static final byte[] FALSE = "false".getBytes(US_ASCII);
 
     /** Serves one thread. Each type has its own class, so that the JIT compiles it once, and not into every caller. */
     public interface Reader {

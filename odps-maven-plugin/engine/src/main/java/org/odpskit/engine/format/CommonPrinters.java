@@ -1,7 +1,5 @@
 package org.odpskit.engine.format;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import com.aliyun.odps.Column;
 import com.aliyun.odps.io.BigDecimalWritable;
 import com.aliyun.odps.io.BooleanWritable;
@@ -22,9 +20,6 @@ import java.util.List;
  * each type has its own class.
  */
 public final class CommonPrinters {
-    private static final int DAY_MILLIS = 86_400_000;
-    private static final byte[] TRUE = "true".getBytes(US_ASCII);
-    private static final byte[] FALSE = "false".getBytes(US_ASCII);
 
     public interface Printer {
         /** Says whether it has printed the cell. {@link CellFormat} decides about any other. */
@@ -86,7 +81,7 @@ public final class CommonPrinters {
         if (!(cell instanceof BooleanWritable truth)) {
             return false;
         }
-        out.put(truth.get() ? TRUE : FALSE);
+        out.put(truth.get() ? CommonCells.TRUE : CommonCells.FALSE);
         return true;
     }
 
@@ -95,8 +90,8 @@ public final class CommonPrinters {
             return false;
         }
         long localMillis = epochMillis + fixed.offsetMillis();
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(localMillis, DAY_MILLIS));
-        int millis = Math.floorMod(localMillis, DAY_MILLIS);
+        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(localMillis, FixedOffset.DAY_MILLIS));
+        int millis = Math.floorMod(localMillis, FixedOffset.DAY_MILLIS);
         int seconds = millis / 1000;
         // Zeros hold the places of the separators.
         int start = out.size();

@@ -15,7 +15,7 @@ public record FixedOffset(ZoneOffset offset, long sinceMillis) {
     /** Its end, at the start of the year 9999. */
     public static final long UNTIL_MILLIS = 253_370_764_800_000L;
 
-    private static final long DAY_MILLIS = 86_400_000;
+    public static final int DAY_MILLIS = 86_400_000;
 
     public static FixedOffset of(ZoneId zone) {
         Instant end = Instant.ofEpochMilli(UNTIL_MILLIS);

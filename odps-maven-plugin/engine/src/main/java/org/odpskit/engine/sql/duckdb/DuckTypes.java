@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
@@ -95,12 +96,17 @@ final class DuckTypes {
     }
 
     private static TypeInfo withTextLeaves(TypeInfo type) {
+        return withTextLeaves(type, leaf -> true);
+    }
+
+    /** The type with STRING in place of the chosen ones, at any depth. */
+    static TypeInfo withTextLeaves(TypeInfo type, Predicate<TypeInfo> chosen) {
         return Types.isComplex(type)
                 ? Types.withMembers(
                         type,
                         Types.members(type).stream()
-                                .map(DuckTypes::withTextLeaves)
+                                .map(member -> withTextLeaves(member, chosen))
                                 .toList())
-                : Types.STRING;
+                : chosen.test(type) ? Types.STRING : type;
     }
 }

@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
 import org.odpskit.engine.files.CopyableRows;
 import org.odpskit.engine.files.ParquetQuery;
 import org.odpskit.engine.sql.plan.Expr;
+import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.value.Types;
 
 /** Lets DuckDB carry rows from a user's Parquet files, and to Parquet or JSON lines. Any failure leaves them to Java. */
 public record FileCopies(DuckDb database) {
     private static final String DOUBT = "error('not copied')";
-    private static final long DAY_MILLIS = 86_400_000;
 
     /** Whether DuckDB holds such values just as our reader gives them. It drops the spaces at the end of a CHAR. */
     public static boolean canExport(List<Column> columns) {
@@ -92,9 +92,9 @@ public record FileCopies(DuckDb database) {
         @Override
         public String typed(int column) {
             String value = "source.r" + column;
-            long first = StoredText.FIRST_DAY + 1;
-            long last = StoredText.LAST_DAY;
-            String instants = " BETWEEN " + first * DAY_MILLIS + " AND " + ((last + 1) * DAY_MILLIS - 1);
+            long first = NativeTimes.FIRST_DAY + 1;
+            long last = NativeTimes.LAST_DAY;
+            String instants = " BETWEEN " + first * NativeTimes.DAY + " AND " + ((last + 1) * NativeTimes.DAY - 1);
             return switch (types.get(column).getOdpsType()) {
                 case DATE ->
                     StoredText.choose(

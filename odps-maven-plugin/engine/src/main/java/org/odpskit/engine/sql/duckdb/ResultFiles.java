@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.format.CellException;
+import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.table.AutoPartition;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
@@ -158,7 +159,7 @@ public final class ResultFiles {
                 each(type -> type.equals(Types.DOUBLE) || type.equals(Types.FLOAT), "NOT bool_and(isfinite(%s))"),
                 each(
                         Types.DATE::equals,
-                        "min(%1$s) < " + StoredText.FIRST_DAY + " OR max(%1$s) > " + StoredText.LAST_DAY),
+                        "min(%1$s) < " + NativeTimes.FIRST_DAY + " OR max(%1$s) > " + NativeTimes.LAST_DAY),
                 IntStream.range(0, types.size())
                         .filter(i -> types.get(i) instanceof AbstractCharTypeInfo)
                         .mapToObj(i -> "max(length(" + values.get(i) + ")) > "

@@ -92,7 +92,8 @@ final class StoredJson {
 
     /** @param times gives the value of a time from its text */
     static String parse(String field, TypeInfo type, BiFunction<String, TypeInfo, String> times) {
-        String named = DuckTypes.cast(DuckTypes.cast(field, "JSON"), DuckTypes.withRealNames(withTimesAsText(type)));
+        String named = DuckTypes.cast(
+                DuckTypes.cast(field, "JSON"), DuckTypes.withRealNames(DuckTypes.withTextLeaves(type, Types::isTime)));
         Map<TypeInfo, UnaryOperator<String>> conversions =
                 Maps.toMap(Types.parts(type).filter(Types::isTime).toList(), time -> text -> times.apply(text, time));
         // A map with a repeated key is an error here, and so is too large a DECIMAL.
@@ -102,12 +103,6 @@ final class StoredJson {
                         DuckTypes.quote(pattern(type)),
                         FieldNames.numbered("j", type, conversions),
                         asRead(named, type));
-    }
-
-    private static TypeInfo withTimesAsText(TypeInfo type) {
-        return Types.isComplex(type)
-                ? Types.withMembers(type, Lists.transform(Types.members(type), StoredJson::withTimesAsText))
-                : Types.isTime(type) ? Types.STRING : type;
     }
 
     /** @param value with the keys of a map in order already. {@link ResultFiles} sees to that, through {@link #asRead} */

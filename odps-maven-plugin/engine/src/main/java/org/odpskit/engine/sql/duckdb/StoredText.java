@@ -9,7 +9,6 @@ import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.type.TypeInfo;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.Year;
 import java.time.ZoneId;
 import java.util.List;
@@ -33,11 +32,6 @@ import org.odpskit.engine.value.Types;
  * the same Java code as in our own reader and printer.
  */
 final class StoredText {
-    /** The days from 1970 of the DATEs that DuckDB spells as we do. */
-    static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-
-    static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-
     private static final String DATETIME_FORMAT = "'%Y-%m-%d %H:%M:%S %g'";
     private static final String EPOCH_DAY = "DATE '1970-01-01'";
 
@@ -193,7 +187,7 @@ final class StoredText {
         } else if (type.equals(Types.DATE)) {
             return choose(
                     time,
-                    time + " BETWEEN " + FIRST_DAY + " AND " + LAST_DAY,
+                    time + " BETWEEN " + NativeTimes.FIRST_DAY + " AND " + NativeTimes.LAST_DAY,
                     DuckTypes.cast(print(time, type), "VARCHAR"),
                     printInJava(time, type));
         }

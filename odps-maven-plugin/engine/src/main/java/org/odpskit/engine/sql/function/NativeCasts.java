@@ -2,7 +2,6 @@ package org.odpskit.engine.sql.function;
 
 import com.aliyun.odps.type.AbstractCharTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.sql.plan.NativeForm;
@@ -51,8 +50,7 @@ public final class NativeCasts {
         return switch (from.getOdpsType()) {
             case DATE ->
                 NativeForm.when(
-                        "$1 BETWEEN " + LocalDate.of(1, 1, 1).toEpochDay() + " AND "
-                                + LocalDate.of(9999, 12, 31).toEpochDay(),
+                        "$1 BETWEEN " + NativeTimes.FIRST_DAY + " AND " + NativeTimes.LAST_DAY,
                         "DATE '1970-01-01' + $1");
             case DATETIME -> NativeForm.unlessNull("strftime(epoch_ms(" + local + "), '%Y-%m-%d %H:%M:%S')");
             default ->

@@ -11,7 +11,12 @@ import org.odpskit.engine.value.Types;
  * zone's clock. These are NULL outside the years of the {@link FixedOffset}, which leaves such rows to Java.
  */
 public final class NativeTimes {
-    public static final long DAY = 86_400_000;
+    public static final long DAY = FixedOffset.DAY_MILLIS;
+
+    /** The days from 1970 of the DATEs that DuckDB spells as we do. */
+    public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+
+    public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
     private static final int END_YEAR = 9998;
     private static final long NANOS_PER_MILLI = 1_000_000;
