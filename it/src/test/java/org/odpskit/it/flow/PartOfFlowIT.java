@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.odpskit.core.graph.Part;
 import org.odpskit.core.run.resume.Mode;
 
@@ -74,6 +78,49 @@ class PartOfFlowIT {
 
         assertThatThrownBy(() -> run(null, 1, Nights.RESUME))
                 .hasMessageContaining("Step second for 20240101 has already added");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "second, 20240102, 1, ''",
+        "second, 20240101, ${bizdate}, ''",
+        "second, 20240102, ${bizdate}, ' AND n > 0'",
+        ", 20240102, 1, ''"
+    })
+    void anAppendThatHasMovedToAnotherStepDoesNotAddItsRowsAgain(String select, String from, String rest, String edit) {
+        String copy = "INSERT OVERWRITE TABLE day PARTITION (dt = '${bizdate}') SELECT n FROM raw" + TODAY + ";";
+        String append = "INSERT INTO TABLE log SELECT n FROM raw" + TODAY;
+        nights.step("first", "SELECT 1;" + append).step("second", copy);
+        run(null, 2, Nights.PLAIN);
+        nights.step("first", "SELECT " + rest).step("second", copy + append + edit);
+        nights.part = Part.parse(select, null);
+
+        for (Mode mode : List.of(Nights.PLAIN, Nights.RESUME)) {
+            assertThatThrownBy(() -> nights.run("night", from + "..20240102", mode))
+                    .hasMessageContaining("Step first for 20240102 has already added its rows to log");
+        }
+        assertThat(nights.rows("log")).containsExactly(2L);
+
+        run(select, 2, REPEAT);
+        assertThat(nights.rows("log")).containsExactly(2L, 2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "${least}"})
+    void partsMayAppendToOneTableWhileTheOtherIsEdited(String least) {
+        String append = "INSERT INTO TABLE log SELECT n FROM raw" + TODAY;
+        String own = append + " AND n > " + least;
+        nights.step("first", own).step("second", append);
+        nights.parameters.put("least", "0");
+        run("first", 2, Nights.PLAIN);
+        nights.step("first", "SELECT 1;" + own);
+
+        nights.parameters.clear();
+        run("second", 2, Nights.PLAIN);
+        nights.parameters.put("least", "0");
+        run(null, 2, Nights.RESUME);
+
+        assertThat(nights.rows("log")).containsExactly(2L, 2L);
     }
 
     @Test

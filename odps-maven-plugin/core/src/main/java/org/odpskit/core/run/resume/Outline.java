@@ -3,12 +3,14 @@ package org.odpskit.core.run.resume;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.odpskit.core.step.PlannedStep;
+import org.odpskit.core.step.parameter.Binder;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.sql.parse.SqlStatement;
 import org.odpskit.engine.sql.session.ScriptMode;
@@ -25,6 +27,12 @@ record Outline(List<Stage> stages) {
                     .isPresent();
         }
 
+        /** A left-out step may have a parameter that the command does not give, and then its statements are unknown. */
+        boolean lacksValues() {
+            return step.parameters().entrySet().stream()
+                    .anyMatch(used -> used.getValue().equals(Binder.standIn(used.getKey())));
+        }
+
         boolean isSql() {
             return step.step().isSql();
         }
@@ -37,10 +45,51 @@ record Outline(List<Stage> stages) {
     record Node(Slot slot, String settings, Supplier<Action> today) {}
 
     static Outline of(List<FlowSlots> flows, History history, RunContext context) {
-        return new Outline(flows.stream()
-                .flatMap(flow -> flow.all().stream())
-                .map(entry -> stage(entry, history, context))
-                .toList());
+        List<Stage> stages = new ArrayList<>();
+        for (FlowSlots flow : flows) {
+            List<Stage> ofDate = flow.all().stream()
+                    .map(entry -> stage(entry, history, context))
+                    .toList();
+            ofDate.forEach(stage -> stages.add(withoutMovedAppends(stage, ofDate, history, context)));
+        }
+        return new Outline(stages);
+    }
+
+    /** An append that has moved from a left-out step into a chosen one counts as removed, or its rows would be added again. */
+    private static Stage withoutMovedAppends(Stage stage, List<Stage> ofDate, History history, RunContext context) {
+        if (!stage.isLeftOut
+                || !stage.isSql()
+                || stage.lacksValues()
+                || stage.actions.stream().noneMatch(node -> node.today.get().appends())) {
+            return stage;
+        }
+        Set<Slot> stillThere;
+        try {
+            stillThere = statements(stage.slot, stage.step, history, context).stream()
+                    .map(Node::slot)
+                    .collect(toSet());
+        } catch (UserException unreadable) {
+            // A part may run while another step is being edited.
+            return stage;
+        }
+        List<Node> actions = stage.actions.stream()
+                .filter(node -> stillThere.contains(node.slot)
+                        || !isTakenOver(history.find(node.slot).orElseThrow(), ofDate, history))
+                .toList();
+        return new Stage(stage.slot, stage.step, stage.run, actions, true);
+    }
+
+    /** Whether an action that has not run yet adds rows where this one has. */
+    private static boolean isTakenOver(Attempt append, List<Stage> stages, History history) {
+        return append.action().appends()
+                && stages.stream()
+                        .filter(stage -> stage.slot.date().equals(append.slot().date()))
+                        .flatMap(stage -> stage.actions.stream())
+                        .filter(node -> history.find(node.slot).isEmpty())
+                        .map(node -> node.today.get())
+                        .anyMatch(action -> action.appends()
+                                && append.written().stream()
+                                        .anyMatch(ref -> action.writeOf(ref).isPresent()));
     }
 
     private static Stage stage(FlowSlots.Entry entry, History history, RunContext context) {
@@ -119,7 +168,8 @@ record Outline(List<Stage> stages) {
                                         .map(node -> node.today.get())
                                         .noneMatch(action -> append.written().stream()
                                                 .anyMatch(ref ->
-                                                        action.writeOf(ref).isPresent())));
+                                                        action.writeOf(ref).isPresent())))
+                && !isTakenOver(append, stages, history);
     }
 
     /** The statement that has taken the place of an edited overwrite with dynamic partitions. */
