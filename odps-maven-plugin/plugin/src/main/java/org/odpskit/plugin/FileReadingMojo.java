@@ -74,7 +74,8 @@ abstract class FileReadingMojo extends DuckDbMojo {
                 noQuotes,
                 keepEmptyRows,
                 spreadsheet,
-                tunnel);
+                tunnel,
+                false);
     }
 
     private static @Nullable Integer number(String property, @Nullable String value, String nextStep) {

@@ -22,6 +22,7 @@ import org.odpskit.core.target.environment.Environment;
 import org.odpskit.engine.console.Console;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.error.Wording;
+import org.odpskit.engine.files.ImportOptions;
 import org.odpskit.engine.sql.session.SqlSession;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.TableDefinition;
@@ -130,7 +131,7 @@ record ExpectedRows(
             TableDefinition table = new TableDefinition(name, columns, List.of());
             target.createTable(table);
             try (TableWriter writer = target.write(new TableRef(name), WriteMode.REPLACE)) {
-                file.readExactly(columns, environment.zone(), console, writer::write);
+                file.read(columns, ImportOptions.DEFAULT.forComparison(), environment.zone(), console, writer::write);
                 writer.commit();
             }
             return Comparison.of(Side.table("expected", session, table, Partition.NONE), result)

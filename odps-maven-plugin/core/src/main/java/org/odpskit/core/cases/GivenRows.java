@@ -10,6 +10,7 @@ import org.odpskit.core.step.Work;
 import org.odpskit.core.target.Target;
 import org.odpskit.core.target.environment.Environment;
 import org.odpskit.engine.error.UserException;
+import org.odpskit.engine.files.ImportOptions;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableRef;
 import org.odpskit.engine.table.TableWriter;
@@ -45,7 +46,7 @@ record GivenRows(Environment environment, List<TableFile> files) implements Work
                 }
             }
             int[] places = named.stream().mapToInt(columns::indexOf).toArray();
-            file.read(named, environment.zone(), context.listener(), cells -> {
+            file.read(named, ImportOptions.DEFAULT, environment.zone(), context.listener(), cells -> {
                 @Nullable Writable[] row = defaults.clone();
                 for (int i = 0; i < places.length; i++) {
                     row[places[i]] = cells[i];

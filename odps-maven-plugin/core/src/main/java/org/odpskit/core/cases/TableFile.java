@@ -1,10 +1,8 @@
 package org.odpskit.core.cases;
 
 import com.aliyun.odps.Column;
-import com.aliyun.odps.io.BigDecimalWritable;
 import com.aliyun.odps.io.LongWritable;
 import com.aliyun.odps.io.Writable;
-import com.aliyun.odps.type.TypeInfo;
 import com.google.common.collect.Ordering;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -25,7 +23,6 @@ import org.odpskit.engine.files.NamedColumns;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.TableName;
-import org.odpskit.engine.value.Types;
 
 /** A file of given or expected rows, which names only the columns that matter. */
 record TableFile(TableName table, Path file) {
@@ -35,11 +32,15 @@ record TableFile(TableName table, Path file) {
     }
 
     /** Reads it as odps:import would, and says what that left out. */
-    void read(List<Column> named, ZoneId zone, Console console, Consumer<@Nullable Writable[]> rows) {
+    void read(
+            List<Column> named,
+            ImportOptions options,
+            ZoneId zone,
+            Console console,
+            Consumer<@Nullable Writable[]> rows) {
         FileContext context = new FileContext(zone, new DuckDbOnDemand(() -> {}));
         withoutOptions(() -> {
-            try (FileImport reader =
-                    new FileImport(file, named, Partition.NONE, List.of(), ImportOptions.DEFAULT, context)) {
+            try (FileImport reader = new FileImport(file, named, Partition.NONE, List.of(), options, context)) {
                 reader.forEach(row -> {
                     try {
                         rows.accept(row);
@@ -53,33 +54,6 @@ record TableFile(TableName table, Path file) {
                 return reader;
             }
         });
-    }
-
-    /** Refuses a DECIMAL that an import would round, since it would then agree with a result that lacks its last digits. */
-    void readExactly(List<Column> named, ZoneId zone, Console console, Consumer<@Nullable Writable[]> rows) {
-        read(named.stream().map(TableFile::withMostDigits).toList(), zone, console, row -> {
-            for (int i = 0; i < row.length; i++) {
-                TypeInfo type = named.get(i).getTypeInfo();
-                if (row[i] instanceof BigDecimalWritable cell
-                        && cell.get().stripTrailingZeros().scale() > Types.scale(type)) {
-                    throw new UserException(
-                            "Column " + named.get(i).getName() + " is a " + type.getTypeName() + ", so it cannot hold "
-                                    + cell.get().toPlainString() + ".",
-                            "Round the expected value, or give the column more digits after the point.");
-                }
-            }
-            rows.accept(row);
-        });
-    }
-
-    private static Column withMostDigits(Column column) {
-        TypeInfo type = column.getTypeInfo();
-        if (!Types.isDecimal(type)) {
-            return column;
-        }
-        int whole = Types.precision(type) - Types.scale(type);
-        int scale = Math.min(Types.MAX_SCALE, Types.MAX_PRECISION - whole);
-        return scale > Types.scale(type) ? new Column(column.getName(), Types.decimal(whole + scale, scale)) : column;
     }
 
     /** Rows are sorted, so that the same result gives the same file. */

@@ -132,7 +132,7 @@ public record DiffGoal(
                 target.project(), shape.columns(), shape.partitionColumns(), session, context.console())) {
             TableDefinition rows = scratch.create(target);
             FileContext files = new FileContext(context.environment().zone(), new DuckDbOnDemand(options.loadDuckDb()));
-            new TableImport(file, files, fileOptions, context.console())
+            new TableImport(file, files, fileOptions.forComparison(), context.console())
                     .into(target, new TableRef(rows.name(), partition), WriteMode.APPEND, true);
             Side theirs = Side.table(String.valueOf(file.getFileName()), session, rows, partition);
             report(context, session, Comparison.of(ours, theirs).withColumns(TableDefinition.names(theirs.columns())));

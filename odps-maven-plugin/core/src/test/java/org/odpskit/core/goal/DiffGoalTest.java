@@ -109,6 +109,28 @@ class DiffGoalTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            DECIMAL(4,2)                       | 1.23BD                      | %s
+            ARRAY<DECIMAL(4,2)>                | array(1.23BD)               | [%s]
+            MAP<STRING,DECIMAL(4,2)>           | map('a', 1.23BD)            | {"a":%s}
+            STRUCT<p:DECIMAL(4,2)>             | named_struct('p', 1.23BD)   | {"p":%s}
+            DECIMAL(38,2)                      | 1.23BD                      | %s
+            """)
+    void aDecimalOfAFileIsNeverRoundedIntoAgreement(String type, String value, String cell) {
+        sql("CREATE TABLE rates AS SELECT CAST(" + value + " AS " + type + ") AS rate;");
+        String csv = "rate\n\"" + cell.replace("\"", "\"\"") + "\"\n";
+        String json = "{\"rate\":" + cell + "}\n";
+
+        Map.of("rates.csv", csv, "rates.jsonl", json).forEach((name, text) -> {
+            project.file(name, text.formatted("1.2300"));
+            assertThat(diff("rates", null, name, null)).contains("are equal");
+            project.file(name, text.formatted("1.234"));
+            assertThatThrownBy(() -> diff("rates", null, name, null))
+                    .hasMessageContainingAll(name + ", line", "at most 2 digits after the point");
+        });
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "sales, , , , Nothing is named to compare with",
         "sales, first_day, a.csv, , Both -Dagainst and -DagainstFile",

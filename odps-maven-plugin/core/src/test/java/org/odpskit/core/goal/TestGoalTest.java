@@ -105,7 +105,7 @@ class TestGoalTest {
                     add(name, verdict, DAILY, ORDERS, TOTALS);
                     file(name + "/" + path, TOTALS);
                 });
-        verdicts.put("rounded", "Column rate is a DECIMAL(4,2), so it cannot hold 1.234");
+        verdicts.put("rounded", "'1.234' does not fit the column, which takes at most 2 digits after the point");
         file("rounded/test.properties", "job=made");
         file("rounded/given/other.rates.csv", "hh,rate\n2,1.23\n");
         file("rounded/expect/copied.csv", "rate\n1.234\n");

@@ -53,7 +53,9 @@ final class CellReader {
         type = column.getTypeInfo().getOdpsType();
         kind = Kind.of(type);
         holdsIds = column.getName().toLowerCase(Locale.ROOT).endsWith("id");
-        format = CellFormat.of(column.getTypeInfo(), zone);
+        format = options.exact()
+                ? CellFormat.exact(column.getTypeInfo(), zone)
+                : CellFormat.of(column.getTypeInfo(), zone);
         numbers = new NumberNormalizer(options);
         dates = options.datePattern() == null ? null : new DateSpelling(options.datePattern(), zone);
         boolean respelt = (kind == Kind.TIME && dates != null) || (kind == Kind.FRACTION && numbers.hasDecimalComma());

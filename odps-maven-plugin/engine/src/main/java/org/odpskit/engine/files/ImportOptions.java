@@ -25,6 +25,7 @@ import org.odpskit.engine.error.UserException;
  * @param keepEmptyRows whether an empty row is a row of nulls
  * @param spreadsheet whether to remove the apostrophes that an export for spreadsheets adds
  * @param tunnel whether odpscmd's "tunnel download" wrote the file or folder
+ * @param exact whether a DECIMAL that needs rounding is refused; no property sets it
  */
 public record ImportOptions(
         @Nullable String delimiter,
@@ -39,15 +40,35 @@ public record ImportOptions(
         @Nullable Boolean noQuotes,
         boolean keepEmptyRows,
         boolean spreadsheet,
-        boolean tunnel) {
+        boolean tunnel,
+        boolean exact) {
 
     public static final ImportOptions DEFAULT =
-            new ImportOptions(null, null, null, null, null, null, null, null, false, null, false, false, false);
+            new ImportOptions(null, null, null, null, null, null, null, null, false, null, false, false, false, false);
 
     /** For values that a file marks as numbers, whose spelling therefore raises no doubt. */
     ImportOptions forTypedNumbers() {
         return new ImportOptions(
-                null, null, null, null, null, datePattern, "point", nullText, true, null, false, false, false);
+                null, null, null, null, null, datePattern, "point", nullText, true, null, false, false, false, exact);
+    }
+
+    /** For a file that is compared with a table. A rounded DECIMAL would agree with a value that lacks its last digits. */
+    public ImportOptions forComparison() {
+        return new ImportOptions(
+                delimiter,
+                charset,
+                headerLine,
+                skipLines,
+                columns,
+                datePattern,
+                decimalMark,
+                nullText,
+                scientific,
+                noQuotes,
+                keepEmptyRows,
+                spreadsheet,
+                tunnel,
+                true);
     }
 
     /** The names of the given options that only CSV has. */

@@ -14,6 +14,7 @@ import com.aliyun.odps.io.VarcharWritable;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.type.AbstractCharTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
+import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -39,17 +40,26 @@ public final class CellFormat {
         this.printer = cell -> printer.apply(cellClass.cast(cell));
     }
 
-    /** @param zone the zone of dates and times that name none */
+    /**
+     * A DECIMAL is rounded to its column's scale, as MaxCompute does.
+     *
+     * @param zone the zone of dates and times that name none
+     */
     public static CellFormat of(TypeInfo type, ZoneId zone) {
-        return of(type, new TimeText(zone, zone));
+        return of(type, new TimeText(zone, zone), RoundingMode.HALF_UP);
+    }
+
+    /** Refuses a DECIMAL that would have to be rounded, at any depth. */
+    public static CellFormat exact(TypeInfo type, ZoneId zone) {
+        return of(type, new TimeText(zone, zone), RoundingMode.UNNECESSARY);
     }
 
     /** For writing only: times are printed in UTC, while a DATE is still the day that it is in {@code zone}. */
     public static CellFormat withUtcTimes(TypeInfo type, ZoneId zone) {
-        return of(type, new TimeText(zone, ZoneOffset.UTC));
+        return of(type, new TimeText(zone, ZoneOffset.UTC), RoundingMode.HALF_UP);
     }
 
-    static CellFormat of(TypeInfo type, TimeText time) {
+    static CellFormat of(TypeInfo type, TimeText time, RoundingMode rounding) {
         return switch (type.getOdpsType()) {
             case STRING ->
                 new CellFormat(Text.class, text -> limited(new Text(text.getBytes(UTF_8))), CellFormat::decode);
@@ -63,11 +73,11 @@ public final class CellFormat {
                         Text::toString);
             case BINARY -> new CellFormat(BytesWritable.class, CellFormat::parseBinary, CellFormat::formatBinary);
             case BOOLEAN -> new CellFormat(BooleanWritable.class, CellFormat::parseBoolean, Object::toString);
-            case BIGINT, INT, SMALLINT, TINYINT, DOUBLE, FLOAT, DECIMAL -> NumberFormats.of(type);
+            case BIGINT, INT, SMALLINT, TINYINT, DOUBLE, FLOAT, DECIMAL -> NumberFormats.of(type, rounding);
             case DATETIME -> new CellFormat(DatetimeWritable.class, time::parseDatetime, time::formatDatetime);
             case TIMESTAMP -> new CellFormat(TimestampWritable.class, time::parseTimestamp, time::formatTimestamp);
             case DATE -> new CellFormat(DateWritable.class, time::parseDate, time::formatDate);
-            case ARRAY, MAP, STRUCT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH -> JsonFormats.of(type, time);
+            case ARRAY, MAP, STRUCT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH -> JsonFormats.of(type, time, rounding);
             default ->
                 throw new UserException(
                         "The type " + type.getTypeName()

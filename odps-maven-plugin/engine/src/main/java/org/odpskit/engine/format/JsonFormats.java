@@ -23,6 +23,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -39,14 +40,14 @@ import org.odpskit.engine.error.Wording;
 final class JsonFormats {
     private JsonFormats() {}
 
-    static CellFormat of(TypeInfo type, TimeText time) {
+    static CellFormat of(TypeInfo type, TimeText time, RoundingMode rounding) {
         if (type instanceof ArrayTypeInfo array) {
-            Element element = new Element(array.getElementTypeInfo(), time);
+            Element element = new Element(array.getElementTypeInfo(), time, rounding);
             return json(type, ArrayWritable.class, json -> readArray(json, element), cell -> write(cell, element));
         }
         if (type instanceof MapTypeInfo map) {
-            CellFormat key = CellFormat.of(map.getKeyTypeInfo(), time);
-            Element value = new Element(map.getValueTypeInfo(), time);
+            CellFormat key = CellFormat.of(map.getKeyTypeInfo(), time, rounding);
+            Element value = new Element(map.getValueTypeInfo(), time, rounding);
             return json(type, MapWritable.class, json -> readMap(json, key, value), cell -> write(cell, key, value));
         }
         if (type instanceof StructTypeInfo struct) {
@@ -54,7 +55,7 @@ final class JsonFormats {
             for (int i = 0; i < struct.getFieldCount(); i++) {
                 fields.put(
                         struct.getFieldNames().get(i),
-                        new Element(struct.getFieldTypeInfos().get(i), time));
+                        new Element(struct.getFieldTypeInfos().get(i), time, rounding));
             }
             return json(type, StructWritable.class, json -> readStruct(json, fields), cell -> write(cell, fields));
         }
@@ -153,8 +154,8 @@ final class JsonFormats {
         private final CellFormat format;
         private final boolean textual;
 
-        Element(TypeInfo type, TimeText time) {
-            format = CellFormat.of(type, time);
+        Element(TypeInfo type, TimeText time, RoundingMode rounding) {
+            format = CellFormat.of(type, time, rounding);
             textual = switch (type.getOdpsType()) {
                 case STRING, CHAR, VARCHAR, JSON, BINARY, DATETIME, TIMESTAMP, DATE -> true;
                 default -> false;

@@ -25,7 +25,7 @@ public final class NumberFormats {
 
     private NumberFormats() {}
 
-    static CellFormat of(TypeInfo type) {
+    static CellFormat of(TypeInfo type, RoundingMode rounding) {
         return switch (type.getOdpsType()) {
             // MaxCompute reserves the smallest long.
             case BIGINT -> plain(LongWritable.class, t -> new LongWritable(whole(t, -Long.MAX_VALUE, Long.MAX_VALUE)));
@@ -44,8 +44,10 @@ public final class NumberFormats {
             default ->
                 new CellFormat(
                         BigDecimalWritable.class,
-                        text -> new BigDecimalWritable(fit(new BigDecimal(numeral(text)), (DecimalTypeInfo) type)),
-                        cell -> fit(cell.get(), (DecimalTypeInfo) type).toPlainString());
+                        text -> new BigDecimalWritable(
+                                fit(new BigDecimal(numeral(text)), (DecimalTypeInfo) type, rounding)),
+                        cell -> fit(cell.get(), (DecimalTypeInfo) type, rounding)
+                                .toPlainString());
         };
     }
 
@@ -108,10 +110,14 @@ public final class NumberFormats {
         return text;
     }
 
-    /** Rounds to the column's scale, as MaxCompute does. */
-    private static BigDecimal fit(BigDecimal value, DecimalTypeInfo type) {
-        BigDecimal rounded =
-                value.scale() > type.getScale() ? value.setScale(type.getScale(), RoundingMode.HALF_UP) : value;
+    private static BigDecimal fit(BigDecimal value, DecimalTypeInfo type, RoundingMode rounding) {
+        BigDecimal rounded;
+        try {
+            rounded = value.scale() > type.getScale() ? value.setScale(type.getScale(), rounding) : value;
+        } catch (ArithmeticException e) {
+            throw new CellException("at most " + Wording.count(type.getScale(), "digit")
+                    + " after the point. A comparison does not round");
+        }
         int wholeDigits = type.getPrecision() - type.getScale();
         if (rounded.signum() != 0 && rounded.precision() - rounded.scale() > wholeDigits) {
             throw new CellException(

@@ -54,7 +54,8 @@ final class Imports {
                 given.containsKey("noQuotes") ? !given.get("noQuotes").equals("false") : null,
                 given.containsKey("keepEmptyRows"),
                 given.containsKey("spreadsheet"),
-                given.containsKey("tunnel"));
+                given.containsKey("tunnel"),
+                false);
     }
 
     static Result read(Path file, String declaration, String... options) {

@@ -309,8 +309,10 @@ class DirectTransferTest {
                 .isTrue();
         for (ImportOptions options : List.of(
                 ImportOptions.DEFAULT,
-                new ImportOptions(null, null, null, null, "name=2", null, null, null, false, null, false, false, false),
-                new ImportOptions(null, null, null, null, null, null, null, "7", false, null, false, false, false))) {
+                new ImportOptions(
+                        null, null, null, null, "name=2", null, null, null, false, null, false, false, false, false),
+                new ImportOptions(
+                        null, null, null, null, null, null, null, "7", false, null, false, false, false, false))) {
             assertThat(direct.load(parts, "t/dt=1", WriteMode.APPEND, options))
                     .startsWith("24,000 rows")
                     .isEqualTo(java.load(parts, "t/dt=1", WriteMode.APPEND, options));

@@ -37,7 +37,7 @@ class TransferTest {
     private static final String THREE_PARTITIONS = "name,price,dt,hh\ntea,1.5,1,02\n,,1,03\n\"\",2.0,2,02\n";
 
     private static final ImportOptions TUNNEL =
-            new ImportOptions(null, null, null, null, null, null, null, null, false, null, false, false, true);
+            new ImportOptions(null, null, null, null, null, null, null, null, false, null, false, false, true, false);
 
     @TempDir
     Path folder;
