@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.odpskit.engine.format.FixedOffset;
+import org.odpskit.engine.format.ZoneOffsets;
 import org.odpskit.engine.value.Types;
 
 /**
@@ -85,17 +85,14 @@ record ParquetColumn(
                 ? "(" + cast("(" + value + ").date - DATE '1970-01-01'", "HUGEINT") + " * 86400000000000 + epoch_ns(("
                         + value + ").time))"
                 : (inNanos ? "epoch_ns(" : "epoch_us(") + value + ")";
-        long first = FIRST_SECOND;
-        long end = END_SECOND;
         if (encoding == null && !type.matches("TIMESTAMP(TZ.*| WITH TIME ZONE)")) {
-            FixedOffset fixed = FixedOffset.of(zone);
-            count = "(" + count + " - (" + fixed.offset().getTotalSeconds() * perSecond + "))";
-            first = fixed.sinceMillis() / 1000;
-            end = FixedOffset.UNTIL_MILLIS / 1000;
+            long perMilli = perSecond / 1000;
+            count = "(" + count + " - " + ZoneOffsets.of(zone).atInSql(cast(count + " // " + perMilli, "BIGINT"))
+                    + " * " + perMilli + ")";
         }
         BigInteger unit = BigInteger.valueOf(perSecond);
-        String usual = count + " >= " + unit.multiply(BigInteger.valueOf(first)) + " AND " + count + " < "
-                + unit.multiply(BigInteger.valueOf(end));
+        String usual = count + " >= " + unit.multiply(BigInteger.valueOf(FIRST_SECOND)) + " AND " + count + " < "
+                + unit.multiply(BigInteger.valueOf(END_SECOND));
         String inJava = parser.parse(text, wanted);
         return wanted.equals(Types.TIMESTAMP)
                 ? choose(usual, cast(count, "HUGEINT") + " * " + 1_000_000_000 / perSecond, inJava)

@@ -43,8 +43,8 @@ public final class CommonPrinters {
             case DECIMAL -> (cell, out) -> decimal(cell, (DecimalTypeInfo) type, out);
             case BOOLEAN -> CommonPrinters::truth;
             case DATETIME -> {
-                FixedOffset fixed = FixedOffset.of(zone);
-                yield (cell, out) -> cell instanceof DatetimeWritable time && time(time.get(), fixed, stored, out);
+                ZoneOffsets offsets = ZoneOffsets.of(zone);
+                yield (cell, out) -> cell instanceof DatetimeWritable time && time(time.get(), offsets, stored, out);
             }
             default -> (cell, out) -> false;
         };
@@ -85,13 +85,14 @@ public final class CommonPrinters {
         return true;
     }
 
-    private static boolean time(long epochMillis, FixedOffset fixed, boolean stored, ByteSink out) {
-        if (!fixed.covers(epochMillis)) {
+    private static boolean time(long epochMillis, ZoneOffsets offsets, boolean stored, ByteSink out) {
+        long offset = offsets.at(epochMillis);
+        if (offset == ZoneOffsets.NONE) {
             return false;
         }
-        long localMillis = epochMillis + fixed.offsetMillis();
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(localMillis, FixedOffset.DAY_MILLIS));
-        int millis = Math.floorMod(localMillis, FixedOffset.DAY_MILLIS);
+        long localMillis = epochMillis + offset;
+        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(localMillis, ZoneOffsets.DAY_MILLIS));
+        int millis = Math.floorMod(localMillis, ZoneOffsets.DAY_MILLIS);
         int seconds = millis / 1000;
         // Zeros hold the places of the separators.
         int start = out.size();

@@ -101,7 +101,7 @@ final class Intervals {
         return amount instanceof Duration time
                         && time.toNanosPart() == 0
                         && Math.abs(time.toSeconds()) < Integer.MAX_VALUE
-                ? times.moved(from, "$a " + sign + " (" + time.toMillis() + ")", to)
+                ? times.later(from, sign + "(" + time.toMillis() + ")", to)
                 : null;
     }
 }

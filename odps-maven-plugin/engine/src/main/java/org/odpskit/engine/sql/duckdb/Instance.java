@@ -75,6 +75,7 @@ final class Instance {
         try {
             connection = (DuckDBConnection) DuckDbDriver.connect(settings);
             scans = new ScanFunction(connection, failures);
+            OffsetFunction.register(connection);
             kept = new KeptTables(Math.min(MOST_KEPT_BYTES, confine() / KEPT_SHARE_OF_MEMORY));
         } catch (SQLException | UserException e) {
             spillFolder.close();

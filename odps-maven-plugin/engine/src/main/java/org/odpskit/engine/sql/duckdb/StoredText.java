@@ -8,19 +8,20 @@ import com.aliyun.odps.io.DatetimeWritable;
 import com.aliyun.odps.io.Text;
 import com.aliyun.odps.io.Writable;
 import com.aliyun.odps.type.TypeInfo;
-import java.time.Instant;
 import java.time.Year;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.format.CellException;
 import org.odpskit.engine.format.CellFormat;
 import org.odpskit.engine.format.CommonCells;
-import org.odpskit.engine.format.FixedOffset;
 import org.odpskit.engine.format.TimeText;
+import org.odpskit.engine.format.ZoneOffsets;
 import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.table.AutoPartition;
@@ -28,29 +29,28 @@ import org.odpskit.engine.value.Cells;
 import org.odpskit.engine.value.Types;
 
 /**
- * The text of a data file's cells, in DuckDB's SQL. Rare types, and times from before the zone's offset was fixed, go through
+ * The text of a data file's cells, in DuckDB's SQL. Rare types, and times near a change of the clocks, go through
  * the same Java code as in our own reader and printer.
  */
 final class StoredText {
     private static final String DATETIME_FORMAT = "'%Y-%m-%d %H:%M:%S %g'";
     private static final String EPOCH_DAY = "DATE '1970-01-01'";
 
-    /** DuckDB's times in nanoseconds end soon after. */
+    /** DuckDB's times in nanoseconds span little more. */
+    private static final int FIRST_NANOS_YEAR = 1700;
+
     private static final int LAST_NANOS_YEAR = 2200;
 
     private final DuckDb database;
     private final ZoneId zone;
-    private final FixedOffset fixed;
-
-    /** The first year that lies wholly in the fixed offset. */
-    private final int firstYear;
+    private final ZoneOffsets offsets;
+    private final NativeTimes times;
 
     StoredText(DuckDb database, ZoneId zone) {
         this.database = database;
         this.zone = zone;
-        fixed = FixedOffset.of(zone);
-        firstYear = Math.min(
-                9999, Instant.ofEpochMilli(fixed.sinceMillis()).atZone(zone).getYear() + 1);
+        offsets = ZoneOffsets.of(zone);
+        times = new NativeTimes(zone);
     }
 
     /** Whether DuckDB's own reader and writer convert the type's cells. */
@@ -83,20 +83,20 @@ final class StoredText {
             case CHAR -> "rtrim(" + field + ", ' ')";
             case DATE -> DuckTypes.cast(field + " - " + EPOCH_DAY, "INTEGER");
             case DATETIME ->
-                choose(
+                orElse(
+                        times.toInstant("epoch_ms(try_strptime(" + field + ", [" + DATETIME_FORMAT
+                                + ", '%Y-%m-%d %H:%M:%S']))"),
                         field,
-                        inYears(field, 9999),
-                        "epoch_ms(strptime(" + field + ", [" + DATETIME_FORMAT + ", '%Y-%m-%d %H:%M:%S'])) - ("
-                                + fixed.offsetMillis() + ")",
                         inJava.get());
             case TIMESTAMP ->
-                choose(
-                        field,
-                        inYears(field, LAST_NANOS_YEAR),
+                orElse(
                         DuckTypes.cast(
-                                "epoch_ns(CAST(" + field + " AS TIMESTAMP_NS)) - (" + fixed.offsetMillis() * 1_000_000
-                                        + ")",
+                                shiftNanos(
+                                        "epoch_ns(CASE WHEN %1$s >= '%2$s' AND %1$s < '%3$s' THEN CAST(%1$s AS TIMESTAMP_NS) END)"
+                                                .formatted(field, FIRST_NANOS_YEAR, LAST_NANOS_YEAR),
+                                        "-"),
                                 "HUGEINT"),
+                        field,
                         inJava.get());
             default ->
                 StoredJson.takes(type)
@@ -110,15 +110,16 @@ final class StoredText {
 
     /** A time within a cell, which the check of a plain file has not looked at. */
     private String parseUnchecked(String text, TypeInfo type, Runnable locate) {
-        NativeTimes times = type.equals(Types.DATE) ? NativeTimes.ofDays(zone) : new NativeTimes(zone);
+        NativeTimes reader = type.equals(Types.DATE) ? NativeTimes.ofDays(zone) : times;
         return orElse(
-                DuckTypes.cast(times.value(times.local(text, Types.STRING), type), DuckTypes.name(type)),
+                DuckTypes.cast(reader.value(reader.local(text, Types.STRING), type), DuckTypes.name(type)),
                 text,
                 parseInJava(text, type, locate));
     }
 
-    private String inYears(String text, int end) {
-        return text + " >= '" + firstYear + "' AND " + text + " < '" + end + "'";
+    /** @param sign + from an instant to its local time, or - for the way back */
+    private String shiftNanos(String nanos, String sign) {
+        return "invoke(lambda ns: ns " + sign + " " + offsets.atInSql("(ns // 1000000)") + " * 1000000, " + nanos + ")";
     }
 
     static String choose(String value, String isUsual, String usual, String other) {
@@ -155,19 +156,14 @@ final class StoredText {
                                 : value;
             case DATE -> EPOCH_DAY + " + " + value;
             case DATETIME ->
-                choose(
+                orElse(
+                        "strftime(epoch_ms(" + times.toLocal(value) + "), " + DATETIME_FORMAT + ")",
                         value,
-                        isRegular(value, type),
-                        "strftime(epoch_ms(" + value + " + (" + fixed.offsetMillis() + ")), " + DATETIME_FORMAT + ")",
                         printInJava(value, type));
             case TIMESTAMP ->
-                choose(
+                orElse(
+                        DuckTypes.cast("make_timestamp_ns(" + shiftNanos(nanosInRange(value), "+") + ")", "VARCHAR"),
                         value,
-                        isRegular(value, type),
-                        DuckTypes.cast(
-                                "make_timestamp_ns(CAST(" + value + " AS BIGINT) + (" + fixed.offsetMillis() * 1_000_000
-                                        + "))",
-                                "VARCHAR"),
                         printInJava(value, type));
             default ->
                 StoredJson.takes(type)
@@ -192,12 +188,11 @@ final class StoredText {
                     printInJava(time, type));
         }
         CellFormat format = CellFormat.of(type, zone);
-        String local = "epoch_ms(" + time + " + (" + fixed.offsetMillis() + "))";
-        return choose(
-                time,
-                isRegular(time, type),
+        String local = "epoch_ms(" + times.toLocal(time) + ")";
+        return orElse(
                 "CASE WHEN " + time + " % 1000 = 0 THEN strftime(" + local + ", '%Y-%m-%d %H:%M:%S') ELSE strftime("
                         + local + ", '%Y-%m-%d %H:%M:%S.%g') END",
+                time,
                 java(
                         time,
                         type,
@@ -205,7 +200,7 @@ final class StoredText {
                         value -> format.format(requireNonNull(Cells.toCell(value, type, zone)))));
     }
 
-    /** As {@link AutoPartition#valueOf}, for a time from 1970 to the year 9998. For any other it gives NULL. */
+    /** As {@link AutoPartition#valueOf}, for a time from 1970 to the year 9997. For any other it gives NULL. */
     static String partition(String time, TypeInfo type, String unit) {
         String millis = switch (type.getOdpsType()) {
             case DATE -> "CAST(" + time + " AS BIGINT) * " + NativeTimes.DAY;
@@ -220,25 +215,23 @@ final class StoredText {
             default -> throw new IllegalArgumentException(unit);
         };
         return "CASE WHEN %1$s IS NULL THEN '%2$s' WHEN %1$s >= 0 AND %3$s < %4$s THEN strftime(epoch_ms(%3$s), '%5$s') END"
-                .formatted(time, AutoPartition.OF_NULL, millis, FixedOffset.UNTIL_MILLIS, format);
+                .formatted(time, AutoPartition.OF_NULL, millis, ZoneOffsets.LAST_MILLIS, format);
     }
 
-    private String isRegular(String time, TypeInfo type) {
-        boolean nanos = type.equals(Types.TIMESTAMP);
-        Instant end = nanos
-                ? Year.of(LAST_NANOS_YEAR).atDay(1).atStartOfDay(zone).toInstant()
-                : Instant.ofEpochMilli(FixedOffset.UNTIL_MILLIS);
-        return time + " >= " + DuckTypes.literal(Instant.ofEpochMilli(fixed.sinceMillis()), type) + " AND " + time
-                + " < " + DuckTypes.literal(end, type);
+    private static String nanosInRange(String time) {
+        IntFunction<String> start = year ->
+                DuckTypes.literal(Year.of(year).atDay(1).atStartOfDay().toInstant(ZoneOffset.UTC), Types.TIMESTAMP);
+        return "CASE WHEN %1$s BETWEEN %2$s AND %3$s THEN CAST(%1$s AS BIGINT) END"
+                .formatted(time, start.apply(FIRST_NANOS_YEAR), start.apply(LAST_NANOS_YEAR));
     }
 
     private String printInJava(String value, TypeInfo type) {
         CellFormat format = CellFormat.of(type, zone);
-        TimeText times = new TimeText(zone, zone);
+        TimeText text = new TimeText(zone, zone);
         return java(value, type, Types.STRING, present -> {
             Writable cell = requireNonNull(Cells.toCell(present, type, zone));
             return cell instanceof DatetimeWritable time
-                    ? times.formatStored(time)
+                    ? text.formatStored(time)
                     : CellFormat.limited(new Text(format.formatStored(cell).getBytes(UTF_8)))
                             .toString();
         });

@@ -3,28 +3,32 @@ package org.odpskit.engine.sql.plan;
 import com.aliyun.odps.type.TypeInfo;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import org.odpskit.engine.format.FixedOffset;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.odpskit.engine.format.ZoneOffsets;
 import org.odpskit.engine.value.Types;
 
 /**
  * Times in the templates of a {@link NativeForm}. They are computed as local milliseconds, which count from 1970 on the
- * zone's clock. These are NULL outside the years of the {@link FixedOffset}, which leaves such rows to Java.
+ * zone's clock. These are NULL where {@link ZoneOffsets} gives no offset, which leaves such rows to Java.
  */
 public final class NativeTimes {
-    public static final long DAY = FixedOffset.DAY_MILLIS;
+    public static final long DAY = ZoneOffsets.DAY_MILLIS;
 
     /** The days from 1970 of the DATEs that DuckDB spells as we do. */
     public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
 
     public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
-    private static final int END_YEAR = 9998;
+    /** DuckDB divides towards zero. These whole weeks make every usable time positive. */
+    private static final long BIAS = 60_000 * 7 * DAY;
+
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
     private static final String CLOCK = " (?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,3})?";
+    private static final Pattern NAME = Pattern.compile("[\\w$.]+");
 
-    private final long offset;
-    private final int firstYear;
+    private final ZoneOffsets offsets;
     private final boolean takesAnyDay;
 
     public NativeTimes(ZoneId zone) {
@@ -33,34 +37,35 @@ public final class NativeTimes {
 
     private NativeTimes(ZoneId zone, boolean takesAnyDay) {
         this.takesAnyDay = takesAnyDay;
-        FixedOffset fixed = FixedOffset.of(zone);
-        offset = fixed.offsetMillis();
-        // So that the start of a time's year or week has the same offset.
-        firstYear = Math.min(
-                END_YEAR, LocalDate.ofEpochDay(fixed.sinceMillis() / DAY).getYear() + 2);
+        offsets = ZoneOffsets.of(zone);
     }
 
-    /** For values of which only the day counts. A date without a time of day then needs no offset, and may be of any year. */
+    /** For values of which only the day counts. A date or a text then needs no offset. */
     public static NativeTimes ofDays(ZoneId zone) {
-        return new NativeTimes(zone, !hasSkippedADay(zone));
-    }
-
-    public static boolean hasSkippedADay(ZoneId zone) {
-        return zone.getRules().getTransitions().stream()
-                .anyMatch(change -> change.getDuration().toHours() > 12);
+        return new NativeTimes(zone, !ZoneOffsets.of(zone).skipsIntoNextDay());
     }
 
     /** Whether local milliseconds lie in a year of four digits. */
     public static String inYears(String local) {
-        return local + " BETWEEN " + startOf(1000) + " AND " + startOf(END_YEAR);
+        return local + " BETWEEN " + ZoneOffsets.startOf(1000) + " AND " + ZoneOffsets.LAST_MILLIS;
+    }
+
+    /** How many whole units lie between 1970 and a time, rounded down. A week must be a multiple of the unit. */
+    public static String count(String millis, long unit) {
+        return "((" + millis + " + " + BIAS + ") // " + unit + " - " + BIAS / unit + ")";
+    }
+
+    /** What {@link #count} leaves over. */
+    public static String rest(String millis, long unit) {
+        return "((" + millis + " + " + BIAS + ") % " + unit + ")";
     }
 
     /** The local milliseconds of a time, or of a text such as 2024-05-17 or 2024-05-17 08:30:00. */
     public String local(String value, TypeInfo type) {
         return switch (type.getOdpsType()) {
-            case DATE -> day("CAST(" + value + " AS BIGINT) * " + DAY);
-            case DATETIME -> usable(value, offset);
-            case TIMESTAMP -> usable("TRY_CAST(" + value + " AS BIGINT) // " + NANOS_PER_MILLI, offset);
+            case DATE -> usable("CAST(" + value + " AS BIGINT) * " + DAY);
+            case DATETIME -> toLocal(value);
+            case TIMESTAMP -> toLocal("CAST(TRY_CAST(" + value + " AS UBIGINT) // " + NANOS_PER_MILLI + " AS BIGINT)");
             case STRING, VARCHAR, CHAR -> parsed(value, DATE + "(?:" + CLOCK + ")?");
             default -> "CAST(NULL AS BIGINT)";
         };
@@ -75,53 +80,66 @@ public final class NativeTimes {
 
     /** The local milliseconds of a number of seconds since 1970. */
     public String ofSeconds(String seconds) {
-        return usable("CAST(TRY_CAST(" + seconds + " AS DECIMAL(12, 0)) AS BIGINT) * 1000", offset);
+        return toLocal("CAST(TRY_CAST(" + seconds + " AS DECIMAL(12, 0)) AS BIGINT) * 1000");
     }
 
-    /** For local milliseconds that may lie outside the usable years. */
-    public String checked(String local) {
-        return usable(local, 0);
+    public String toLocal(String instant) {
+        return once(instant, time -> "(" + time + " + " + offsets.atInSql(time) + ")");
     }
 
-    /** Local milliseconds as a value of the type. */
+    public String toInstant(String local) {
+        return once(local, time -> "(" + time + " - " + offsets.atInSql(time) + ")");
+    }
+
+    /** For a computed time, which may have no offset. */
+    public String checked(String millis) {
+        return once(millis, time -> "(CASE WHEN " + offsets.atInSql(time) + " IS NOT NULL THEN " + time + " END)");
+    }
+
+    /** Local milliseconds as a value of the type. Those of a DATE must be checked already. */
     public String value(String local, TypeInfo type) {
-        return switch (type.getOdpsType()) {
-            case DATE -> "((" + local + ") // " + DAY + ")";
-            case TIMESTAMP -> "(CAST(" + value(local, Types.DATETIME) + " AS HUGEINT) * " + NANOS_PER_MILLI + ")";
-            default -> "(" + local + " - (" + offset + "))";
-        };
+        return type.equals(Types.DATE) ? count(local, DAY) : ofInstant(toInstant(local), type);
     }
 
-    /** Moves $1 to other local milliseconds. A TIMESTAMP keeps its further digits. */
+    /** Moves $1 to other local milliseconds. */
     public NativeForm moved(TypeInfo from, String local, TypeInfo to) {
+        return keepingDigits(from, value(to.equals(Types.DATE) ? checked(local) : local, to));
+    }
+
+    /** Moves $1 by elapsed time, whatever the clocks do meanwhile. The result is no DATE. */
+    public NativeForm later(TypeInfo from, String millis, TypeInfo to) {
+        return keepingDigits(from, ofInstant(checked(toInstant("$a") + " + " + millis), to));
+    }
+
+    /** A TIMESTAMP keeps the digits after its milliseconds. */
+    private NativeForm keepingDigits(TypeInfo from, String value) {
         String rest = from.equals(Types.TIMESTAMP) ? " + TRY_CAST($1 AS BIGINT) % " + NANOS_PER_MILLI : "";
-        return NativeForm.unlessNull(value(checked(local), to) + rest).withSteps(local("$1", from));
+        return NativeForm.unlessNull(value + rest).withSteps(local("$1", from));
     }
 
     public static String plusMonths(String local, String months) {
         return "epoch_ms(epoch_ms(" + local + ") + to_months(CAST(" + months + " AS INTEGER)))";
     }
 
-    private String day(String millis) {
-        return takesAnyDay ? "(CASE WHEN " + inYears(millis) + " THEN " + millis + " END)" : usable(millis, 0);
+    private static String ofInstant(String millis, TypeInfo type) {
+        return type.equals(Types.TIMESTAMP) ? "(CAST(" + millis + " AS HUGEINT) * " + NANOS_PER_MILLI + ")" : millis;
     }
 
-    private String usable(String millis, long shift) {
-        return "(CASE WHEN %s BETWEEN %s AND %s THEN %s + (%s) END)"
-                .formatted(millis, startOf(firstYear) - shift, startOf(END_YEAR) - shift - 1, millis, shift);
+    private String usable(String local) {
+        return takesAnyDay
+                ? once(local, time -> "(CASE WHEN " + inYears(time) + " THEN " + time + " END)")
+                : checked(local);
     }
 
     private String parsed(String text, String shape) {
-        String recent = text + " >= '" + firstYear + "'";
-        return "epoch_ms(CASE WHEN %2$s AND %1$s < '%3$s' AND regexp_full_match(%1$s, '%4$s') THEN TRY_CAST(%1$s AS TIMESTAMP) END)"
-                .formatted(
-                        text,
-                        takesAnyDay ? "(%s OR (strlen(%s) = 10 AND %2$s >= '1000'))".formatted(recent, text) : recent,
-                        END_YEAR,
-                        shape);
+        return usable("epoch_ms(CASE WHEN regexp_full_match(%1$s, '%2$s') THEN TRY_CAST(%1$s AS TIMESTAMP) END)"
+                .formatted(text, shape));
     }
 
-    private static long startOf(int year) {
-        return LocalDate.of(year, 1, 1).toEpochDay() * DAY;
+    /** For a body that uses the value several times. */
+    private static String once(String value, UnaryOperator<String> body) {
+        return NAME.matcher(value).matches()
+                ? body.apply(value)
+                : "invoke(lambda ms: " + body.apply("ms") + ", " + value + ")";
     }
 }

@@ -26,6 +26,7 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalField;
 import java.time.temporal.WeekFields;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -82,7 +83,10 @@ final class CalendarFunctions {
             scalar("next_day")
                     .takes(ANY, STRING)
                     .returns(STRING)
-                    .java(a -> onTime(a, time -> nextDay(time, a.string(1)))),
+                    .java(a -> onTime(a, time -> nextDay(time, a.string(1))))
+                    .withNative(call -> weekday(String.valueOf(call.arg(1).value()))
+                            .map(readingDays(call)::nextDay)
+                            .orElse(null)),
             scalar("datediff")
                     .takes(ANY, ANY)
                     .returns(INT)
@@ -143,14 +147,19 @@ final class CalendarFunctions {
     }
 
     private static @Nullable String nextDay(ZonedDateTime start, String dayName) {
+        return weekday(dayName)
+                .map(day ->
+                        start.toLocalDate().with(TemporalAdjusters.next(day)).toString())
+                .orElse(null);
+    }
+
+    private static Optional<DayOfWeek> weekday(String dayName) {
         String name = Ascii.toUpperCase(dayName);
-        for (DayOfWeek day : DayOfWeek.values()) {
-            if (day.name().equals(name)
-                    || ((name.length() == 2 || name.length() == 3) && day.name().startsWith(name))) {
-                return start.toLocalDate().with(TemporalAdjusters.next(day)).toString();
-            }
-        }
-        return null;
+        return Arrays.stream(DayOfWeek.values())
+                .filter(day -> day.name().equals(name)
+                        || ((name.length() == 2 || name.length() == 3)
+                                && day.name().startsWith(name)))
+                .findFirst();
     }
 
     private static double months(ZonedDateTime start, ZonedDateTime end) {

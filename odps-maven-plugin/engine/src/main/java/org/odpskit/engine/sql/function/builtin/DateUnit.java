@@ -88,19 +88,31 @@ enum DateUnit {
 
     /** Counts the boundaries between two times, so a second across midnight is a day. */
     long between(ZonedDateTime start, ZonedDateTime end) {
-        return length.isDateBased()
-                ? length.between(truncate(start).toLocalDate(), truncate(end).toLocalDate())
-                : length.between(truncate(start), truncate(end));
+        return isElapsed()
+                ? length.between(truncate(start), truncate(end))
+                : length.between(truncate(start).toLocalDate(), truncate(end).toLocalDate());
     }
 
-    /** As {@link #add}, in DuckDB's SQL over local milliseconds. A count that could overflow gives NULL. */
+    /** Whether it is an amount of elapsed time, and not a step in the calendar. */
+    boolean isElapsed() {
+        return length.isTimeBased();
+    }
+
+    /** As {@link #add} for a step in the calendar, in DuckDB's SQL over local milliseconds. */
     String addSql(String local, String count) {
-        String usual = "CAST(TRY_CAST(" + count + " AS DECIMAL(" + (months() > 0 ? 4 : 9) + ", 0)) AS BIGINT) * ";
-        return months() > 0 ? NativeTimes.plusMonths(local, usual + months()) : local + " + " + usual + millis();
+        return months() > 0 ? NativeTimes.plusMonths(local, lengthSql(count)) : local + " + " + lengthSql(count);
+    }
+
+    /** In months if it has any, or else in milliseconds. A count that could overflow gives NULL. */
+    String lengthSql(String count) {
+        return "CAST(TRY_CAST(" + count + " AS DECIMAL(" + (months() > 0 ? 4 : 9) + ", 0)) AS BIGINT) * "
+                + (months() > 0 ? months() : millis());
     }
 
     String partSql(String local) {
-        return this == MILLISECOND ? local + " % 1000" : Ascii.toLowerCase(name()) + "(epoch_ms(" + local + "))";
+        return this == MILLISECOND
+                ? NativeTimes.rest(local, 1000)
+                : Ascii.toLowerCase(name()) + "(epoch_ms(" + local + "))";
     }
 
     String truncateSql(String local) {
@@ -115,14 +127,14 @@ enum DateUnit {
             return "((" + YEAR.partSql(local) + " * 12 + " + MONTH.partSql(local) + " - 1) // " + months() + ")";
         }
         // 1970 began three days after a Monday.
-        return "((" + local + (this == WEEK ? " + " + 3 * NativeTimes.DAY : "") + ") // " + millis() + ")";
+        return NativeTimes.count(local + (this == WEEK ? " + " + 3 * NativeTimes.DAY : ""), millis());
     }
 
     private long months() {
         return length.getDuration().dividedBy(ChronoUnit.MONTHS.getDuration());
     }
 
-    private long millis() {
+    long millis() {
         return length.getDuration().toMillis();
     }
 }

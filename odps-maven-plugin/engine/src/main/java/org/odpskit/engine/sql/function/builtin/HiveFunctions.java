@@ -35,6 +35,7 @@ import org.odpskit.engine.sql.function.Rule;
 import org.odpskit.engine.sql.plan.Arguments;
 import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.NativeForm;
+import org.odpskit.engine.sql.plan.NativeTimes;
 import org.odpskit.engine.value.HiveConversions;
 import org.odpskit.engine.value.Types;
 
@@ -96,7 +97,7 @@ public final class HiveFunctions {
                     .returns(BIGINT)
                     .java(HiveFunctions::parsedSeconds)
                     .withNative(call -> NativeDates.lenient(call)
-                            .parse(HiveFunctions::asDatePattern, millis -> millis + " // 1000")),
+                            .parse(HiveFunctions::asDatePattern, millis -> NativeTimes.count(millis, 1000))),
             scalar("sign").takes(DECIMAL).returns(INT).sql("sign($1)"),
             scalar("asin").takes(DOUBLE).returns(DOUBLE).java(a -> Math.asin(a.real(0))),
             scalar("acos").takes(DOUBLE).returns(DOUBLE).java(a -> Math.acos(a.real(0))),

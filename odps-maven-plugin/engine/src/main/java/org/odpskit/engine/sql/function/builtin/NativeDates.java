@@ -7,6 +7,7 @@ import static org.odpskit.engine.value.Types.TIMESTAMP;
 
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.base.Ascii;
+import java.time.DayOfWeek;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.odpskit.engine.format.FixedOffset;
+import org.odpskit.engine.format.ZoneOffsets;
 import org.odpskit.engine.sql.function.Call;
 import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.sql.plan.NativeForm;
@@ -51,7 +52,7 @@ final class NativeDates {
     static NativeDates movingDays(Call call) {
         boolean needsZone =
                 call.args().stream().map(Expr::type).anyMatch(type -> !type.equals(DATE) && !Types.isInteger(type))
-                        || NativeTimes.hasSkippedADay(call.zone());
+                        || ZoneOffsets.of(call.zone()).skipsIntoNextDay();
         return new NativeDates(call, true, new NativeTimes(needsZone ? call.zone() : ZoneOffset.UTC));
     }
 
@@ -78,7 +79,7 @@ final class NativeDates {
 
     static NativeForm seconds(Call call, TypeInfo type) {
         NativeTimes times = new NativeTimes(call.zone());
-        return NativeForm.unlessNull(times.value(times.local("$1", type), DATETIME) + " // 1000");
+        return NativeForm.unlessNull(NativeTimes.count(times.toInstant(times.local("$1", type)), 1000));
     }
 
     NativeForm seconds() {
@@ -92,9 +93,10 @@ final class NativeDates {
 
     @Nullable
     NativeForm add(DateUnit unit) {
-        return type(0).equals(DATE) && unit.compareTo(DateUnit.DAY) > 0
-                ? null
-                : times.moved(type(0), unit.addSql("$a", "$2"), type(0));
+        if (!unit.isElapsed()) {
+            return times.moved(type(0), unit.addSql("$a", "$2"), type(0));
+        }
+        return type(0).equals(DATE) ? null : times.later(type(0), unit.lengthSql("$2"), type(0));
     }
 
     /** @param sign + or - */
@@ -108,29 +110,37 @@ final class NativeDates {
         return of("CASE WHEN last_day(%1$s) = %1$s THEN last_day(%2$s) ELSE %2$s END".formatted(DATE_OF_A, moved));
     }
 
+    NativeForm nextDay(DayOfWeek day) {
+        return of("%1$s + CAST(7 - (isodow(%1$s) + %2$s) %% 7 AS INTEGER)".formatted(DATE_OF_A, 7 - day.getValue()));
+    }
+
     /** Takes what the clock shows as a time in one zone, and gives what it shows in the other. One of them is UTC. */
     NativeForm shift(ZoneId other, int sign) {
-        FixedOffset fixed = FixedOffset.of(other);
-        String local = "CASE WHEN $a > %s THEN $a + (%s) END"
-                .formatted(fixed.sinceMillis() + NativeTimes.DAY, sign * fixed.offsetMillis());
+        NativeTimes there = new NativeTimes(other);
+        String local = sign > 0 ? there.toLocal("$a") : there.toInstant("$a");
         return times.moved(type(0).equals(Types.BIGINT) ? DATETIME : type(0), local, TIMESTAMP);
     }
 
     NativeForm truncate(DateUnit unit) {
-        return time(unit.truncateSql("$a"), type(0));
+        return time(type(0).equals(DATE) ? times.checked(unit.truncateSql("$a")) : unit.truncateSql("$a"), type(0));
     }
 
     NativeForm between(DateUnit unit) {
-        return ofBoth(unit.countSql("$a") + " - " + unit.countSql("$b"));
+        return ofBoth(
+                unit.isElapsed()
+                        ? "(" + times.toInstant(unit.truncateSql("$a")) + " - "
+                                + times.toInstant(unit.truncateSql("$b")) + ") // " + unit.millis()
+                        : unit.countSql("$a") + " - " + unit.countSql("$b"));
     }
 
     NativeForm monthsBetween() {
-        String second = "(day(epoch_ms(%1$s)) * 86400 + %1$s // 1000 %% 86400)";
+        UnaryOperator<String> second = local ->
+                "(day(epoch_ms(" + local + ")) * 86400 + " + NativeTimes.rest(local, NativeTimes.DAY) + " // 1000)";
         String endsMonth = "last_day(epoch_ms(%1$s)) = CAST(epoch_ms(%1$s) AS DATE)";
         return ofBoth(DateUnit.MONTH.countSql("$a") + " - " + DateUnit.MONTH.countSql("$b")
                 + " + CASE WHEN day(epoch_ms($a)) = day(epoch_ms($b)) OR (" + endsMonth.formatted("$a") + " AND "
                 + endsMonth.formatted("$b")
-                + ") THEN 0e0 ELSE (" + second.formatted("$a") + " - " + second.formatted("$b")
+                + ") THEN 0e0 ELSE (" + second.apply("$a") + " - " + second.apply("$b")
                 + ") / (31e0 * 86400) END");
     }
 
@@ -145,7 +155,7 @@ final class NativeDates {
     }
 
     NativeForm fromSeconds() {
-        return NativeForm.unlessNull(times.value(times.ofSeconds("$1"), DATETIME));
+        return NativeForm.unlessNull(times.toInstant(times.ofSeconds("$1")));
     }
 
     @Nullable
@@ -173,7 +183,7 @@ final class NativeDates {
     /** @param result DuckDB's SQL for the result, from that of the DATETIME */
     @Nullable
     NativeForm parse(Function<String, @Nullable DatePattern> reader, UnaryOperator<String> result) {
-        return parsing(reader, result.apply(times.value(times.checked("$a"), DATETIME)));
+        return parsing(reader, result.apply(times.toInstant("$a")));
     }
 
     @Nullable

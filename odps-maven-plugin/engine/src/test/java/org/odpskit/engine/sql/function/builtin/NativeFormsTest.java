@@ -92,16 +92,18 @@ class NativeFormsTest {
         "times, Asia/Shanghai, false",
         "times, America/St_Johns, false",
         "times, -03:30, false",
+        "times, Australia/Lord_Howe, false",
+        "times, Asia/Dhaka, false",
+        "hive, America/Sao_Paulo, true",
         "times, Pacific/Apia, false"
     })
     void equalsJava(String section, ZoneId zone, boolean asHive) throws IOException {
         Settings settings = new Settings(Map.of("odps.sql.hive.compatible", String.valueOf(asHive)), zone);
-        boolean clocksStillChange = !zone.getRules().getTransitionRules().isEmpty();
         SoftAssertions softly = new SoftAssertions();
         for (String call : calls(section)) {
             softly.assertThatCode(() -> assertThat(compare(call, settings, section.equals("json") ? 10 * ROWS : ROWS))
                             .as("the rows without Java")
-                            .isGreaterThanOrEqualTo(clocksStillChange ? 0 : ROWS / 100))
+                            .isGreaterThanOrEqualTo(ROWS / 100))
                     .as(call)
                     .doesNotThrowAnyException();
         }
@@ -111,7 +113,7 @@ class NativeFormsTest {
 
     @Test
     void randomPatternsMatchAlike() {
-        OddValues values = new OddValues(SEED);
+        OddValues values = new OddValues(SEED, SHANGHAI.zone());
         List<String> calls = List.of(
                 "s rlike %s",
                 "regexp_extract(s, %s, 0)",
@@ -208,7 +210,7 @@ class NativeFormsTest {
                 .expressions();
         List<Expr.Symbol> symbols =
                 selected.stream().skip(1).map(Expr.Symbol.class::cast).toList();
-        OddValues values = new OddValues(SEED + text.hashCode());
+        OddValues values = new OddValues(SEED + text.hashCode(), settings.zone());
         List<List<Expr>> rows = IntStream.range(0, count)
                 .mapToObj(row -> IntStream.range(0, symbols.size())
                         .mapToObj(i -> Expr.constant(

@@ -7,8 +7,11 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -71,7 +74,10 @@ final class OddValues {
 
     private final Random random;
 
-    OddValues(long seed) {
+    private final ZoneId zone;
+
+    OddValues(long seed, ZoneId zone) {
+        this.zone = zone;
         random = new Random(seed);
     }
 
@@ -243,7 +249,17 @@ final class OddValues {
     private Instant instant() {
         int year = random.nextInt(3) > 0
                 ? 2015 + random.nextInt(15)
-                : pick(2, 1582, 1900, 1969, 1970, 1972, 1986, 1991, 1992, 1993, 2011, 2262, 9997, 9998);
+                : pick(
+                        2, 1000, 1582, 1900, 1901, 2037, 1955, 1969, 1970, 1972, 1986, 1991, 1992, 1993, 2011, 2262,
+                        9997, 9998);
+        ZoneOffsetTransition change = zone.getRules()
+                .nextTransition(Instant.ofEpochSecond(pick(-3L, 0L, 1L) * random.nextInt(1_500_000_000)));
+        if (change != null && random.nextInt(4) == 0) {
+            // As an instant or as a text, it lies at a change of the clocks, or comes there when it is moved.
+            return pick(change.getInstant(), change.getDateTimeBefore().toInstant(ZoneOffset.UTC))
+                    .plus(pick(0, 0, 1, -1, random.nextInt(7) - 3, random.nextInt(63) - 31), ChronoUnit.DAYS)
+                    .plusSeconds(pick(0, -1, 1800, -1800, 900 * (random.nextInt(200) - 100)));
+        }
         LocalDate day = LocalDate.of(year, 1, 1)
                 .plusMonths(pick(0, 2, random.nextInt(12)))
                 .plusDays(pick(0, -1, random.nextInt(31)));
