@@ -69,7 +69,7 @@ public final class CellFormat {
             case JSON ->
                 new CellFormat(
                         Text.class,
-                        text -> limited(new Text(JsonText.parse(text).toString().getBytes(UTF_8))),
+                        text -> limited(new Text(JsonText.normalize(text).getBytes(UTF_8))),
                         Text::toString);
             case BINARY -> new CellFormat(BytesWritable.class, CellFormat::parseBinary, CellFormat::formatBinary);
             case BOOLEAN -> new CellFormat(BooleanWritable.class, CellFormat::parseBoolean, Object::toString);

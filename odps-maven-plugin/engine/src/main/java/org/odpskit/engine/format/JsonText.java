@@ -1,64 +1,100 @@
 package org.odpskit.engine.format;
 
 import com.google.common.primitives.Longs;
-import com.google.gson.Gson;
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
 
 /** The text of a value of the JSON type. As on MaxCompute, it keeps neither spaces nor the order of keys. */
 public final class JsonText {
-    private static final TypeAdapter<JsonElement> TREE = new Gson().getAdapter(JsonElement.class);
-
     private JsonText() {}
 
     /** @throws CellException if the text is no JSON that MaxCompute can hold */
-    public static JsonElement parse(String text) {
+    public static String normalize(String text) {
         try (JsonReader reader = new JsonReader(new StringReader(text))) {
-
-            JsonElement root = TREE.read(reader);
+            StringBuilder normal = copy(reader, new StringBuilder(text.length()));
             if (reader.peek() != JsonToken.END_DOCUMENT) {
                 throw new CellException("one JSON value");
             }
-            return normalized(root);
+            return normal.toString();
         } catch (IOException e) {
             throw new CellException("valid JSON, such as {\"a\":1} or \"text\"");
         }
     }
 
-    public static String print(JsonElement json) {
-        return normalized(json).toString();
+    public static boolean isNormal(String text) {
+        try {
+            return normalize(text).equals(text);
+        } catch (CellException e) {
+            return false;
+        }
     }
 
-    private static JsonElement normalized(JsonElement json) {
-        if (json instanceof JsonObject object) {
-            JsonObject sorted = new JsonObject();
-            object.keySet().stream().sorted().forEach(key -> sorted.add(key, normalized(object.get(key))));
-            return sorted;
-        }
-        if (json instanceof JsonArray array) {
-            JsonArray copy = new JsonArray();
-            array.forEach(element -> copy.add(normalized(element)));
-            return copy;
-        }
-        return json instanceof JsonPrimitive value && value.isNumber() ? number(value.getAsString()) : json;
+    private static StringBuilder copy(JsonReader reader, StringBuilder out) throws IOException {
+        return switch (reader.peek()) {
+            case BEGIN_OBJECT -> copyObject(reader, out);
+            case BEGIN_ARRAY -> copyArray(reader, out);
+            case STRING -> quote(reader.nextString(), out);
+            case NUMBER -> out.append(number(reader.nextString()));
+            case BOOLEAN -> out.append(reader.nextBoolean());
+            default -> {
+                reader.nextNull();
+                yield out.append("null");
+            }
+        };
     }
 
-    private static JsonPrimitive number(String digits) {
+    private static StringBuilder copyObject(JsonReader reader, StringBuilder out) throws IOException {
+        Map<String, StringBuilder> members = new TreeMap<>();
+        reader.beginObject();
+        while (reader.hasNext()) {
+            members.put(reader.nextName(), copy(reader, new StringBuilder()));
+        }
+        reader.endObject();
+        int start = out.append('{').length();
+        members.forEach((key, value) -> quote(key, out.length() > start ? out.append(',') : out)
+                .append(':')
+                .append(value));
+        return out.append('}');
+    }
+
+    private static StringBuilder copyArray(JsonReader reader, StringBuilder out) throws IOException {
+        int start = out.append('[').length();
+        reader.beginArray();
+        while (reader.hasNext()) {
+            copy(reader, out.length() > start ? out.append(',') : out);
+        }
+        reader.endArray();
+        return out.append(']');
+    }
+
+    /** Gson needs a new writer for each text, so it gets only those that may need an escape. */
+    private static StringBuilder quote(String text, StringBuilder out) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < ' ' || next == '"' || next == '\\' || next == '\u2028' || next == '\u2029') {
+                return out.append(new JsonPrimitive(text));
+            }
+        }
+        return out.append('"').append(text).append('"');
+    }
+
+    private static String number(String digits) {
         if (StringUtils.containsNone(digits, '.', 'e', 'E')) {
             Long whole = Longs.tryParse(digits);
             if (whole != null) {
-                return new JsonPrimitive(whole);
+                return whole.toString();
             }
-        } else if (Double.isFinite(Double.parseDouble(digits))) {
-            return new JsonPrimitive(Double.valueOf(digits));
+        } else {
+            double real = Double.parseDouble(digits);
+            if (Double.isFinite(real)) {
+                return NumberPrinter.toString(real);
+            }
         }
         throw new CellException("JSON whose numbers each fit a BIGINT or a DOUBLE");
     }

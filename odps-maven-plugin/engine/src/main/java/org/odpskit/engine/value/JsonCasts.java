@@ -1,6 +1,7 @@
 package org.odpskit.engine.value;
 
 import com.aliyun.odps.type.TypeInfo;
+import com.google.common.base.CharMatcher;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
@@ -14,15 +15,18 @@ import org.odpskit.engine.format.JsonText;
 /** Conversions to and from the JSON type, whose values are their {@link JsonText}. */
 public final class JsonCasts {
     private static final int MOST_LEVELS = 20;
+    private static final CharMatcher BRACKETS = CharMatcher.anyOf("[{");
 
     private JsonCasts() {}
 
     /** As json_parse does. */
     public static String parse(String text) {
         try {
-            JsonElement json = JsonText.parse(text);
-            checkLimits(json, 0);
-            return json.toString();
+            String json = JsonText.normalize(text);
+            if (json.contains("\\u0000") || BRACKETS.countIn(json) > MOST_LEVELS) {
+                checkLimits(JsonParser.parseString(json), 0);
+            }
+            return json;
         } catch (CellException e) {
             throw new UserException(
                     Wording.quote(text) + " is not " + e.getMessage() + ".",

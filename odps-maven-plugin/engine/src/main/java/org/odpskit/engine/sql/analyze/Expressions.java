@@ -122,7 +122,7 @@ record Expressions(Scope scope) {
     private static Expr element(Expr whole, Expr index, Site site) {
         if (whole.type().equals(Types.JSON)) {
             Expr step = site.coerce(index, Types.isInteger(index.type()) ? Types.BIGINT : Types.STRING);
-            return site.java(Types.JSON, List.of(whole, step), JsonTypeFunctions::subscript);
+            return JsonTypeFunctions.subscript(site, whole, step);
         }
         if (whole.type() instanceof ArrayTypeInfo array) {
             // DuckDB counts from 1, gives null for 0, and counts from the end below that.

@@ -24,11 +24,12 @@ import org.odpskit.engine.value.Types;
 public record FileCopies(DuckDb database) {
     private static final String DOUBT = "error('not copied')";
 
-    /** Whether DuckDB holds such values just as our reader gives them. It drops the spaces at the end of a CHAR. */
+    /** Whether DuckDB holds such values just as our reader gives them. It drops the spaces at the end of a CHAR, and takes JSON for text. */
     public static boolean canExport(List<Column> columns) {
         return columns.stream()
                 .map(Column::getTypeInfo)
-                .allMatch(type -> StoredText.isNative(type) && type.getOdpsType() != OdpsType.CHAR);
+                .allMatch(type ->
+                        StoredText.isNative(type) && type.getOdpsType() != OdpsType.CHAR && !type.equals(Types.JSON));
     }
 
     /** @param columns those of the table, then the partition columns that the rows name */

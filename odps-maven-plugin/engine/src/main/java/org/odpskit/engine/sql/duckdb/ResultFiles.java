@@ -184,7 +184,7 @@ public final class ResultFiles {
     }
 
     private static boolean isText(TypeInfo type) {
-        return type.equals(Types.STRING) || type instanceof AbstractCharTypeInfo;
+        return type.equals(Types.STRING) || type.equals(Types.JSON) || type instanceof AbstractCharTypeInfo;
     }
 
     private Part part(List<@Nullable Object> row) {

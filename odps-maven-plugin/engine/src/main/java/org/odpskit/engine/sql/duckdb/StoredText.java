@@ -56,7 +56,7 @@ final class StoredText {
     /** Whether DuckDB's own reader and writer convert the type's cells. */
     private static boolean isBuiltIn(TypeInfo type) {
         return switch (type.getOdpsType()) {
-            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, STRING, VARCHAR -> true;
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, STRING, VARCHAR, JSON -> true;
             default -> false;
         };
     }

@@ -21,8 +21,12 @@ public final class NativeCasts {
     public static @Nullable NativeForm of(TypeInfo from, TypeInfo to, ZoneId zone) {
         if (Types.isTime(from) || Types.isTime(to)) {
             return ofTime(from, to, to.equals(Types.DATE) ? NativeTimes.ofDays(zone) : new NativeTimes(zone));
+        } else if (from.equals(Types.JSON)) {
+            return ofJson(to);
+        } else if (to.equals(Types.JSON)) {
+            return toJson(from);
         } else if (Types.isText(from)) {
-            return ofText(to);
+            return ofText("$1", to);
         } else if (from.equals(Types.BOOLEAN)) {
             return to.equals(Types.STRING)
                     ? NativeForm.always("upper(" + AS_TEXT + ")")
@@ -59,20 +63,44 @@ public final class NativeCasts {
         };
     }
 
-    private static @Nullable NativeForm ofText(TypeInfo to) {
+    private static @Nullable NativeForm ofText(String text, TypeInfo to) {
         return switch (to.getOdpsType()) {
-            case TINYINT, SMALLINT, INT, BIGINT -> numeral("", "$1");
-            case DOUBLE -> numeral("(?:\\.\\d+)?", "$1");
-            case FLOAT -> numeral("(?:\\.\\d+)?", "CAST($1 AS DOUBLE)");
-            case DECIMAL -> numeral(Types.scale(to) == 0 ? "" : "(?:\\.\\d{1," + Types.scale(to) + "})?", "$1");
-            case VARCHAR -> NativeForm.always("substr($1, 1, " + ((AbstractCharTypeInfo) to).getLength() + ")");
+            case TINYINT, SMALLINT, INT, BIGINT -> numeral(text, "", text);
+            case DOUBLE -> numeral(text, "(?:\\.\\d+)?", text);
+            case FLOAT -> numeral(text, "(?:\\.\\d+)?", "CAST(" + text + " AS DOUBLE)");
+            case DECIMAL -> numeral(text, Types.scale(to) == 0 ? "" : "(?:\\.\\d{1," + Types.scale(to) + "})?", text);
+            case VARCHAR ->
+                NativeForm.always("substr(" + text + ", 1, " + ((AbstractCharTypeInfo) to).getLength() + ")");
             default -> null;
         };
     }
 
-    private static NativeForm numeral(String fraction, String number) {
-        return NativeForm.unlessNull("CASE WHEN regexp_full_match($1, '-?\\d{1,19}" + fraction
-                + "') AND strlen($1) < 40 THEN TRY_CAST(" + number + " AS $type) END");
+    private static @Nullable NativeForm ofJson(TypeInfo to) {
+        if (to.equals(Types.STRING)) {
+            return NativeForm.unlessNull(
+                    "CASE WHEN prefix($1, '\"') AND NOT contains($1, chr(92)) THEN $1[2:-2] WHEN $1[1] BETWEEN '-' AND '9' THEN $1 END");
+        } else if (to.equals(Types.BOOLEAN)) {
+            return NativeForm.when("$1 IN ('true', 'false')", "$1");
+        }
+        NativeForm number = Types.isNumber(to) ? ofText("$a", to) : null;
+        return number == null ? null : number.withSteps("CASE WHEN prefix($1, '\"') THEN $1[2:-2] ELSE $1 END");
+    }
+
+    private static @Nullable NativeForm toJson(TypeInfo from) {
+        if (Types.isInteger(from) || from.equals(Types.BOOLEAN)) {
+            return NativeForm.always("$1");
+        } else if (from.equals(Types.DOUBLE)) {
+            return numberToText(from);
+        }
+        return Types.isText(from)
+                ? NativeForm.when(
+                        "NOT regexp_matches($1, '[\\x00-\\x1f\"\\\\\\x{2028}\\x{2029}]')", "'\"' || $1 || '\"'")
+                : null;
+    }
+
+    private static NativeForm numeral(String text, String fraction, String number) {
+        return NativeForm.unlessNull("CASE WHEN regexp_full_match(" + text + ", '-?\\d{1,19}" + fraction
+                + "') AND strlen(" + text + ") < 40 THEN TRY_CAST(" + number + " AS $type) END");
     }
 
     /** Java rounds the digits of its text. The product gives the same, unless it lies near a half. */

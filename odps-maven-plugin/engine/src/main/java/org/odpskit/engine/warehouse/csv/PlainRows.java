@@ -15,11 +15,12 @@ import java.util.OptionalLong;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.format.ByteSearch;
 import org.odpskit.engine.format.CommonCells;
+import org.odpskit.engine.format.JsonText;
 import org.odpskit.engine.value.Types;
 
 /**
  * Tells whether a data file is plain: whether a strict CSV reader, such as DuckDB's, gets the values from it that ours does.
- * A plain file has one row on each line, no blanks around its fields, and only the usual spellings of numbers and times.
+ * A plain file has one row on each line, no blanks around its fields, and only the usual spellings of numbers, times and JSON.
  */
 public final class PlainRows {
     /** Well below the longest line that DuckDB reads by default. */
@@ -99,6 +100,9 @@ public final class PlainRows {
             case CHAR, VARCHAR ->
                 isText(bytes, from, to, quoted) && fits(bytes, from, to, ((AbstractCharTypeInfo) type).getLength());
             case STRING -> isText(bytes, from, to, quoted);
+            case JSON ->
+                isText(bytes, from, to, quoted)
+                        && JsonText.isNormal(new String(bytes, from, to - from, UTF_8).replace("\"\"", "\""));
             // Our own code reads the text of any other type. To it, a bare empty field is null.
             default ->
                 (from < to || (quoted && type.getOdpsType() == OdpsType.BINARY)) && isText(bytes, from, to, quoted);

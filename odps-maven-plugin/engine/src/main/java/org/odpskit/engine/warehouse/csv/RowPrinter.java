@@ -38,11 +38,11 @@ public final class RowPrinter {
         this.formats = CellFormat.of(columns, zone);
         this.common = CommonPrinters.of(columns, zone, true);
         this.times = new TimeText(zone, zone);
-        // A plain DECIMAL may have more digits than local SQL takes.
+        // A plain DECIMAL may have more digits than local SQL takes, and a task may write JSON in any spelling.
         plain = columns.stream()
                 .map(Column::getTypeInfo)
-                .noneMatch(type ->
-                        type instanceof DecimalTypeInfo decimal && decimal.getPrecision() > Types.precision(type));
+                .noneMatch(type -> type.equals(Types.JSON)
+                        || (type instanceof DecimalTypeInfo decimal && decimal.getPrecision() > Types.precision(type)));
     }
 
     /** Whether its lines so far are {@link PlainRows plain}, apart from their length, and from times that its zone makes irregular. */

@@ -76,7 +76,7 @@ final class JsonChangeFunctions {
                 insert(array, inserts && flag ? index + 1L : index, json(a, 2));
             }
         }
-        return JsonText.print(root);
+        return JsonText.normalize(root.toString());
     }
 
     /** A place beyond either end means that end. */

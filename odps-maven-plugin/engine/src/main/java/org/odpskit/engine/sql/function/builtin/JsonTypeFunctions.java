@@ -20,9 +20,13 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,7 @@ import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.format.CellException;
 import org.odpskit.engine.format.JsonText;
 import org.odpskit.engine.sql.function.Call;
+import org.odpskit.engine.sql.function.Operations;
 import org.odpskit.engine.sql.function.Rule;
 import org.odpskit.engine.sql.plan.Arguments;
 import org.odpskit.engine.sql.plan.Expr;
@@ -57,21 +62,29 @@ public final class JsonTypeFunctions {
                     .takes(JSON)
                     .returns(STRING)
                     .java(a -> json(a, 0).isJsonPrimitive() ? json(a, 0).getAsString() : a.string(0))
-                    .withNative(NativeJson.UNQUOTE),
-            scalar("json_type").takes(JSON).returns(STRING).java(a -> kind(json(a, 0))),
+                    .withNative(NativeJsonType.UNQUOTE),
+            scalar("json_type").takes(JSON).returns(STRING).sql("""
+                    CASE $1[1] WHEN '{' THEN 'object' WHEN '[' THEN 'array' WHEN '"' THEN 'string' WHEN 'n' THEN 'null' \
+                    WHEN 't' THEN 'boolean' WHEN 'f' THEN 'boolean' ELSE if($1 IS NULL, NULL, 'number') END"""),
             scalar("json_array").rest(ANY).translate(JsonTypeFunctions::arrayOf),
             scalar("json_object").rest(ANY).translate(JsonTypeFunctions::objectOf),
             scalar("json_extract")
                     .takes(JSON, STRING)
                     .returns(JSON)
                     .java(a -> found(a).map(JsonElement::toString).orElse(null))
-                    .withNative(call -> NativeJson.extract(call.arg(1).value())),
-            scalar("json_exists").takes(JSON, STRING).returns(BOOLEAN).java(a -> found(a).isPresent()),
+                    .withNative(call -> NativeJsonType.extract(call.arg(1).value())),
+            scalar("json_exists")
+                    .takes(JSON, STRING)
+                    .returns(BOOLEAN)
+                    .java(a -> found(a).isPresent())
+                    .withNative(call -> NativeJsonType.exists(call.arg(1).value())),
             scalar("json_length")
                     .takes(JSON)
                     .optional(STRING)
                     .returns(BIGINT)
-                    .java(a -> found(a).map(JsonTypeFunctions::length).orElse(null)),
+                    .java(a -> found(a).map(JsonTypeFunctions::length).orElse(null))
+                    .withNative(call ->
+                            NativeJsonType.length(call.size() > 1 ? call.arg(1).value() : "$")),
             scalar("json_contains")
                     .takes(JSON, JSON)
                     .optional(STRING)
@@ -88,7 +101,12 @@ public final class JsonTypeFunctions {
     private JsonTypeFunctions() {}
 
     /** As in v['key'] and v[0]: a strict path of one step. */
-    public static @Nullable String subscript(Arguments a) {
+    public static Expr subscript(Operations at, Expr whole, Expr step) {
+        return at.java(JSON, List.of(whole, step), JsonTypeFunctions::member)
+                .withNative(NativeJsonType.member(step.value()));
+    }
+
+    private static @Nullable String member(Arguments a) {
         JsonElement whole = json(a, 0);
         if (a.get(1) instanceof Long index) {
             return whole instanceof JsonArray array && index >= 0 && index < array.size()
@@ -114,7 +132,7 @@ public final class JsonTypeFunctions {
 
     private static boolean isValid(String text) {
         try {
-            JsonText.parse(text);
+            JsonText.normalize(text);
             return true;
         } catch (CellException e) {
             return false;
@@ -133,12 +151,9 @@ public final class JsonTypeFunctions {
     }
 
     private static Expr arrayOf(Call call) {
-        return call.javaWithNulls(
-                JSON, call.args().stream().map(value -> call.cast(value, JSON)).toList(), a -> {
-                    JsonArray array = new JsonArray();
-                    IntStream.range(0, a.size()).forEach(i -> array.add(json(a, i)));
-                    return array.toString();
-                });
+        List<Expr> values =
+                call.args().stream().map(value -> call.cast(value, JSON)).toList();
+        return joined(call, "[", Collections.nCopies(values.size(), ""), values, "]");
     }
 
     private static Expr objectOf(Call call) {
@@ -148,6 +163,35 @@ public final class JsonTypeFunctions {
         List<Expr> pairs = IntStream.range(0, call.size())
                 .mapToObj(i -> i % 2 == 0 ? call.coerce(call.arg(i), STRING) : call.cast(call.arg(i), JSON))
                 .toList();
+        Map<String, Expr> members = new TreeMap<>();
+        for (int i = 0; i < pairs.size(); i += 2) {
+            if (!(pairs.get(i).value() instanceof String key)) {
+                return withComputedKeys(call, pairs);
+            }
+            members.put(key, pairs.get(i + 1));
+        }
+        return joined(
+                call,
+                "{",
+                members.keySet().stream()
+                        .map(key -> new JsonPrimitive(key) + ":")
+                        .toList(),
+                List.copyOf(members.values()),
+                "}");
+    }
+
+    /** Each value is JSON already, and follows its prefix. */
+    private static Expr joined(Call call, String open, List<String> prefixes, List<Expr> values, String close) {
+        List<Expr> parts = new ArrayList<>(List.of(Expr.constant(open, STRING)));
+        for (int i = 0; i < values.size(); i++) {
+            parts.add(Expr.constant((i == 0 ? "" : ",") + prefixes.get(i), STRING));
+            parts.add(call.sql(STRING, "coalesce($1, 'null')", values.get(i)));
+        }
+        parts.add(Expr.constant(close, STRING));
+        return call.sql(JSON, "concat($*)", parts.toArray(Expr[]::new));
+    }
+
+    private static Expr withComputedKeys(Call call, List<Expr> pairs) {
         return call.javaWithNulls(JSON, pairs, a -> {
             JsonObject object = new JsonObject();
             for (int i = 0; i < a.size(); i += 2) {
@@ -156,7 +200,7 @@ public final class JsonTypeFunctions {
                 }
                 object.add(a.string(i), json(a, i + 1));
             }
-            return JsonText.print(object);
+            return JsonText.normalize(object.toString());
         });
     }
 

@@ -22,9 +22,9 @@ import org.odpskit.engine.sql.plan.FieldNames;
 import org.odpskit.engine.sql.plan.NativeForm;
 import org.odpskit.engine.value.Types;
 
-/** The native forms of the JSON functions, for constant paths of keys and indexes. */
+/** The native forms of the functions on JSON in a STRING, for constant paths of keys and indexes. */
 final class NativeJson {
-    private static final Pattern PATH = Pattern.compile("\\$(?:\\.(?<key>[\\w\\p{L}-]++)|\\[(?:0|[1-9]\\d{0,8})])++");
+    static final Pattern PATH = Pattern.compile("\\$(?:\\.(?<key>[\\w\\p{L}-]++)|\\[(?:0|[1-9]\\d{0,8})])++");
 
     /** DuckDB also reads NaN, Infinity and a comma before a closing bracket. It changes -0, and Java refuses some long numbers. */
     private static final String ODD =
@@ -66,21 +66,7 @@ final class NativeJson {
     static final NativeForm VALID = NativeForm.when(KEEPS_NUMBERS + " AND (prefix($1, '{') OR prefix($1, '['))", "true")
             .withSteps(AGREEMENT);
 
-    static final NativeForm UNQUOTE =
-            NativeForm.when("NOT contains($1, chr(92))", "CASE WHEN prefix($1, '\"') THEN $1[2:-2] ELSE $1 END");
-
     private NativeJson() {}
-
-    /** For the JSON type, which has no repeated keys. A lax path may find more than DuckDB, so Java looks again. */
-    static @Nullable NativeForm extract(@Nullable Object given) {
-        Matcher path = PATH.matcher(String.valueOf(given));
-        return path.matches()
-                ? NativeForm.unlessNull("CASE WHEN " + KEEPS_NUMBERS + " THEN invoke(lambda v: CASE WHEN "
-                                + ESCAPES_ALIKE + " THEN v END, CAST(json_extract($1, " + quoted(path.group())
-                                + ") AS VARCHAR)) END")
-                        .withSteps(AGREEMENT)
-                : null;
-    }
 
     /**
      * DuckDB converts whatever it can, where Java takes only what fits. So its value counts only if it gives the same JSON again.
@@ -164,7 +150,7 @@ final class NativeJson {
                         || List.of(Types.STRING, Types.BOOLEAN, Types.DOUBLE).contains(type));
     }
 
-    private static String quoted(String path) {
+    static String quoted(String path) {
         return literal(path.replaceAll("\\.([^.\\[]+)", ".\"$1\""));
     }
 

@@ -54,7 +54,7 @@ class NativeFormsTest {
             entry struct<name:string,Total:bigint,ok:boolean>; entries array<struct<name:string,total:bigint,ok:boolean>>;
             counts map<string,bigint>; ties array<struct<score:double,inner:struct<name:string,at:datetime>>>;
             votes array<struct<name:string,score:double>>; many array<bigint>;
-            typed json; objects string""";
+            typed json; leaf json; objects string""";
     private static final Pattern CHOICE = Pattern.compile("<<(.*?)>>");
     private static final Settings SHANGHAI = new Settings(Map.of(), ZoneId.of("Asia/Shanghai"));
     private static final Catalog NO_TABLES = (Catalog) Proxy.newProxyInstance(

@@ -38,6 +38,10 @@ final class OddValues {
         "12.5",
         "1e2",
         "1E+2",
+        "1e7",
+        "1e-4",
+        "1e300",
+        "2e-3",
         "0.1234567890123456789",
         "9223372036854775808",
         "-9223372036854775808",
@@ -169,7 +173,8 @@ final class OddValues {
                                         + pick(",\"B\":1", ", \"B\":null", ",\"B\":2.5", ",\"b\":1", "") + "}",
                                 ",")
                         + "]";
-            case "typed" -> typedJson();
+            case "typed" -> typedJson(3);
+            case "leaf" -> typedJson(random.nextInt(8) / 7);
             case "numbers" -> list(() -> (long) random.nextInt(4));
             case "lists" -> list(() -> of("numbers"));
             default -> throw new IllegalArgumentException(column);
@@ -291,12 +296,12 @@ final class OddValues {
                         : pick(JSON_LEAVES);
     }
 
-    private String typedJson() {
+    private String typedJson(int depth) {
         while (true) {
             try {
                 // No column holds half a surrogate pair.
                 return new String(
-                        JsonCasts.parse(json(3, random.nextInt(4) > 0)).getBytes(UTF_8), UTF_8);
+                        JsonCasts.parse(json(depth, random.nextInt(4) > 0)).getBytes(UTF_8), UTF_8);
             } catch (UserException notValid) {
                 // Another is drawn.
             }
