@@ -175,6 +175,15 @@ final class CsvScanner {
         return again;
     }
 
+    long rowStartInFile() {
+        return foundFrom;
+    }
+
+    /** After its line break, if it has one. */
+    long rowEndInFile() {
+        return Math.min(foundTo + 1, range.end());
+    }
+
     byte[] bytes() {
         return buffer;
     }

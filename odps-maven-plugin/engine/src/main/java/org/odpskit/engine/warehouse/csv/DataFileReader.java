@@ -103,6 +103,15 @@ public final class DataFileReader implements RowReader.OnDemand {
         return row.location() + ", column " + columns.get(column).getName();
     }
 
+    /** Where the last row that was read starts in the file. */
+    public long rowStart() {
+        return scanner.rowStartInFile();
+    }
+
+    public long rowEnd() {
+        return scanner.rowEndInFile();
+    }
+
     @Override
     public String location() {
         return scanner.location();
