@@ -3,7 +3,6 @@ package org.odpskit.engine.sql.analyze;
 import static java.util.stream.Collectors.joining;
 
 import com.aliyun.odps.Column;
-import com.aliyun.odps.type.TypeInfo;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -84,7 +84,7 @@ public final class RowChanges {
         Expr id = site.variable(Types.BIGINT);
         Expr matched = on;
         if (statement.source() != null) {
-            id = rows.add(window("row_number()", Types.BIGINT, List.of(), List.of()));
+            id = rows.add(rowNumber(List.of(), List.of()));
             Layers marked = new Layers(source.relation());
             matched = marked.add(Expr.constant(true, Types.BOOLEAN));
             rows = new Layers(new Relation.Join(
@@ -96,15 +96,9 @@ public final class RowChanges {
         }
         Expr clause = rows.add(chooseClause(id, matched));
         Expr change = rows.add(byClause(clause, when -> ordinal(Change.valueOf(when.action())), ordinal(Change.KEEP)));
-        if (statement.source() != null) {
-            keepEachRowOnce(rows, id, change);
-        }
-        Expr touched = rows.add(window(
-                "bool_or($1)",
-                Types.BOOLEAN,
-                partitionColumns,
-                List.of(),
-                Expr.condition("IN", change, ordinal(Change.UPDATE), ordinal(Change.DELETE))));
+        Relation all = new Relation.Shared(rows.relation);
+        rows = statement.source() == null ? new Layers(all) : eachRowOnce(all, id, matched, change);
+        Expr touched = markChangedPartitions(rows, all, partitionColumns, change);
         site.analysis.trace.depends(touched, List.of(change), List.of());
         rows.keep(Expr.condition("OR", touched, Expr.condition("=", change, ordinal(Change.INSERT))));
         List<Map<String, Expr>> assigned =
@@ -215,10 +209,37 @@ public final class RowChanges {
         return new Expr.Native(template + " ELSE $2 END", operands, otherwise.type());
     }
 
-    /** The join repeats a row of the table for each row of the source that it matches. */
-    private void keepEachRowOnce(Layers rows, Expr id, Expr change) {
-        Expr place =
-                rows.add(window("row_number()", Types.BIGINT, List.of(id), List.of(new SortKey(change, true, false))));
+    /** Gives a column that is true for the rows of a partition in which a row is updated or deleted, and else NULL. */
+    private Expr markChangedPartitions(Layers rows, Relation all, List<Expr> partitionColumns, Expr change) {
+        List<Relation.Definition> columns = Stream.concat(
+                        Stream.of(Expr.constant(true, Types.BOOLEAN)), partitionColumns.stream())
+                .map(value -> new Relation.Definition(site.variable(value.type()), value))
+                .toList();
+        Relation changed =
+                new Relation.Filter(all, Expr.condition("IN", change, ordinal(Change.UPDATE), ordinal(Change.DELETE)));
+        List<Expr> samePartition = columns.stream()
+                .skip(1)
+                .map(column -> Expr.condition("=", column.value(), column.column()))
+                .toList();
+        rows.relation = new Relation.Join(
+                "LEFT",
+                rows.relation,
+                new Relation.Distinct(new Relation.Project(changed, columns)),
+                Expr.join("AND", samePartition));
+        return columns.get(0).column();
+    }
+
+    /** The join repeats a row of the table for each row of the source that it matches. Only such rows are sorted to find that. */
+    private Layers eachRowOnce(Relation all, Expr id, Expr matched, Expr change) {
+        Expr isPair = site.sql(Types.BOOLEAN, "$1 IS NOT NULL AND $2 IS NOT NULL", id, matched);
+        Expr.Symbol place = site.variable(Types.BIGINT);
+        BiFunction<Expr, Expr, Relation> numbered = (condition, number) -> new Relation.Extend(
+                new Relation.Filter(all, condition), List.of(new Relation.Definition(place, number)));
+        Layers rows = new Layers(new Relation.Combined(
+                "UNION ALL",
+                List.of(
+                        numbered.apply(isPair, rowNumber(List.of(id), List.of(new SortKey(change, true, false)))),
+                        numbered.apply(Expr.condition("NOT", isPair), Expr.constant(1L, Types.BIGINT)))));
         Expr failure = Expr.constant(
                 site.refuse(
                                 "Several rows of the source would change one row of "
@@ -234,6 +255,7 @@ public final class RowChanges {
                 ordinal(Change.KEEP),
                 place,
                 failure));
+        return rows;
     }
 
     /** The new values, by the names of their columns. */
@@ -330,10 +352,9 @@ public final class RowChanges {
         return Expr.constant((long) Change.ALL.indexOf(change), Types.BIGINT);
     }
 
-    private static Expr window(
-            String template, TypeInfo type, List<Expr> partition, List<SortKey> order, Expr... arguments) {
+    private static Expr rowNumber(List<Expr> partition, List<SortKey> order) {
         return new Expr.Aggregate(
-                template, List.of(arguments), false, List.of(), null, new Over(partition, order, null), type);
+                "row_number()", List.of(), false, List.of(), null, new Over(partition, order, null), Types.BIGINT);
     }
 
     /** A relation to which columns and conditions are added one after the other. */

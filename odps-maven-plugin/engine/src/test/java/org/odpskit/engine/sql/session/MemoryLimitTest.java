@@ -32,5 +32,10 @@ class MemoryLimitTest {
 
         assertThat(sql.rows("CREATE TABLE u AS SELECT * FROM t; SELECT count(*), sum(length(s)) FROM u"))
                 .containsExactly("200000|217779000");
+        assertThat(sql.rows("""
+                        CREATE TABLE v TBLPROPERTIES ('transactional'='true') AS SELECT * FROM t;
+                        MERGE INTO v USING (SELECT n * 100 AS n FROM t WHERE n <= 2001) w ON v.n = w.n
+                        WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (w.n, '');
+                        SELECT count(*), max(n) FROM v""")).containsExactly("198001|200100");
     }
 }
