@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.odpskit.engine.format.TimeText;
 
 /** DuckDB reads and writes large tables itself. It must give what our own reader and printer give. */
 class DirectFilesTest extends DirectAndJava {
@@ -136,6 +139,29 @@ class DirectFilesTest extends DirectAndJava {
     }
 
     @ParameterizedTest
+    @CsvSource({"Asia/Shanghai", "Australia/Lord_Howe"})
+    void timesAroundAChangeOfTheClocksAreReadAndWrittenAlike(ZoneId zone) throws IOException {
+        Random random = new Random(23);
+        List<ZoneOffsetTransition> changes = zone.getRules().getTransitions();
+        String data = Stream.generate(() -> changes.get(random.nextInt(changes.size()))
+                        .getInstant()
+                        .plusSeconds(900L * random.nextInt(-200, 200))
+                        .atZone(zone)
+                        .format(TimeText.SECONDS))
+                .map(time -> time + " 250," + time + ".0000005\n")
+                .limit(ROWS)
+                .collect(joining());
+        LocalSql[] sessions = sessions(zone.getId(), "dt DATETIME, ts TIMESTAMP", data);
+
+        assertThat(isPlain("t")).isTrue();
+        assertSame(sessions, "CREATE TABLE u AS SELECT dateadd(dt, 1, 'hh') dt, dateadd(ts, 1, 'hh') ts FROM t");
+        touchAllFiles();
+
+        assertThat(assertSame(sessions, "SELECT dt, ts, to_millis(dt), to_millis(ts) FROM u"))
+                .hasSize(ROWS);
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', ignoreLeadingAndTrailingWhitespace = false, textBlock = """
             STRING| padded\s
             STRING|a"b
@@ -161,6 +187,9 @@ class DirectFilesTest extends DirectAndJava {
             VARCHAR(2)|abc
             DATE|2023-02-29
             DATE|epoch
+            JSON|[1.50]
+            JSON|"{""b"":1,""a"":2}"
+            JSON|[1
             DATETIME|2024-01-01 24:00:00 000
             DATETIME|2024-01-01T10:00:00+02:00
             TIMESTAMP|2024-01-01 10:00:00Z
