@@ -85,6 +85,8 @@ class PartOfFlowIT {
         "second, 20240102, 1, ''",
         "second, 20240101, ${bizdate}, ''",
         "second, 20240102, ${bizdate}, ' AND n > 0'",
+        "second, 20240102, ${missing}, ''",
+        "first, 20240102, 1, ''",
         ", 20240102, 1, ''"
     })
     void anAppendThatHasMovedToAnotherStepDoesNotAddItsRowsAgain(String select, String from, String rest, String edit) {
@@ -101,7 +103,7 @@ class PartOfFlowIT {
         }
         assertThat(nights.rows("log")).containsExactly(2L);
 
-        run(select, 2, REPEAT);
+        run("second", 2, REPEAT);
         assertThat(nights.rows("log")).containsExactly(2L, 2L);
     }
 
@@ -119,6 +121,18 @@ class PartOfFlowIT {
         run("second", 2, Nights.PLAIN);
         nights.parameters.put("least", "0");
         run(null, 2, Nights.RESUME);
+
+        assertThat(nights.rows("log")).containsExactly(2L, 2L);
+    }
+
+    @Test
+    void anAppendThatWasEditedInItsOwnStepDoesNotStopAnotherPart() {
+        String append = "INSERT INTO TABLE log SELECT n FROM raw" + TODAY;
+        nights.step("first", append + " AND n > 0").step("second", append);
+        run("first", 2, Nights.PLAIN);
+        nights.step("first", append + " AND n >= 1");
+
+        run("second", 2, Nights.PLAIN);
 
         assertThat(nights.rows("log")).containsExactly(2L, 2L);
     }

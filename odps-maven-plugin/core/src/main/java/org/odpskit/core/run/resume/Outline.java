@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.odpskit.core.step.PlannedStep;
-import org.odpskit.core.step.parameter.Binder;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.sql.parse.SqlStatement;
 import org.odpskit.engine.sql.session.ScriptMode;
@@ -25,12 +26,6 @@ record Outline(List<Stage> stages) {
             return history.step(slot)
                     .filter(last -> !last.parameters().equals(run.parameters()))
                     .isPresent();
-        }
-
-        /** A left-out step may have a parameter that the command does not give, and then its statements are unknown. */
-        boolean lacksValues() {
-            return step.parameters().entrySet().stream()
-                    .anyMatch(used -> used.getValue().equals(Binder.standIn(used.getKey())));
         }
 
         boolean isSql() {
@@ -59,37 +54,46 @@ record Outline(List<Stage> stages) {
     private static Stage withoutMovedAppends(Stage stage, List<Stage> ofDate, History history, RunContext context) {
         if (!stage.isLeftOut
                 || !stage.isSql()
-                || stage.lacksValues()
                 || stage.actions.stream().noneMatch(node -> node.today.get().appends())) {
             return stage;
         }
-        Set<Slot> stillThere;
+        List<Node> today;
         try {
-            stillThere = statements(stage.slot, stage.step, history, context).stream()
-                    .map(Node::slot)
-                    .collect(toSet());
+            today = statements(stage.slot, stage.step, history, context);
         } catch (UserException unreadable) {
             // A part may run while another step is being edited.
             return stage;
         }
+        // It has not moved if it was only edited, or has a parameter that this command does not give.
+        Predicate<Attempt> hasMoved = old -> today.stream().noneMatch(node -> node.slot.equals(old.slot()))
+                && newAppends(today.stream(), history)
+                        .allMatch(append -> Collections.disjoint(tablesOf(append), tablesOf(old.action())))
+                && isTakenOver(old, ofDate, history);
         List<Node> actions = stage.actions.stream()
-                .filter(node -> stillThere.contains(node.slot)
-                        || !isTakenOver(history.find(node.slot).orElseThrow(), ofDate, history))
+                .filter(node -> history.find(node.slot).filter(hasMoved).isEmpty())
                 .toList();
         return new Stage(stage.slot, stage.step, stage.run, actions, true);
     }
 
     /** Whether an action that has not run yet adds rows where this one has. */
     private static boolean isTakenOver(Attempt append, List<Stage> stages, History history) {
+        Stream<Node> ofDate = stages.stream()
+                .filter(stage -> stage.slot.date().equals(append.slot().date()))
+                .flatMap(stage -> stage.actions.stream());
         return append.action().appends()
-                && stages.stream()
-                        .filter(stage -> stage.slot.date().equals(append.slot().date()))
-                        .flatMap(stage -> stage.actions.stream())
-                        .filter(node -> history.find(node.slot).isEmpty())
-                        .map(node -> node.today.get())
-                        .anyMatch(action -> action.appends()
-                                && append.written().stream()
-                                        .anyMatch(ref -> action.writeOf(ref).isPresent()));
+                && newAppends(ofDate, history)
+                        .anyMatch(action -> append.written().stream()
+                                .anyMatch(ref -> action.writeOf(ref).isPresent()));
+    }
+
+    private static Stream<Action> newAppends(Stream<Node> nodes, History history) {
+        return nodes.filter(node -> history.find(node.slot).isEmpty())
+                .map(node -> node.today.get())
+                .filter(Action::appends);
+    }
+
+    private static Set<TableName> tablesOf(Action action) {
+        return action.targets().stream().map(TableRef::table).collect(toSet());
     }
 
     private static Stage stage(FlowSlots.Entry entry, History history, RunContext context) {
@@ -164,6 +168,10 @@ record Outline(List<Stage> stages) {
                 && stages.stream()
                         .anyMatch(stage -> stage.slot.equals(append.slot().wholeStep())
                                 && stage.hasOtherParameters(history)
+                                && (!append.action().appends()
+                                        || newAppends(stage.actions.stream(), history)
+                                                .findAny()
+                                                .isPresent())
                                 && stage.actions.stream()
                                         .map(node -> node.today.get())
                                         .noneMatch(action -> append.written().stream()
@@ -187,8 +195,7 @@ record Outline(List<Stage> stages) {
 
     /** Whether the command answers for an action that the job has no more. A part does so for its own steps and tables. */
     boolean answersFor(Attempt removed) {
-        Set<TableName> tables =
-                removed.action().targets().stream().map(TableRef::table).collect(toSet());
+        Set<TableName> tables = tablesOf(removed.action());
         return stages.stream().noneMatch(Stage::isLeftOut)
                 || stages.stream()
                         .filter(stage -> !stage.isLeftOut)
