@@ -15,31 +15,42 @@ final class HashCounts {
         return hashes == 0;
     }
 
-    /** Gives the count after the change. Only a positive change adds a hash. */
-    long add(HashCode hash, int change) {
-        ByteBuffer halves = ByteBuffer.wrap(hash.asBytes());
-        long high = halves.getLong();
-        long low = halves.getLong();
-        int at = find(high, low);
+    boolean contains(HashCode hash) {
+        return slots[find(hash) + 2] > 1;
+    }
+
+    /** Says whether it is there several times now. */
+    boolean add(HashCode hash) {
+        int at = find(hash);
         if (slots[at + 2] != 0) {
-            slots[at + 2] += change;
-            return slots[at + 2] - 1;
-        } else if (change <= 0) {
-            return 0;
+            return ++slots[at + 2] > 2;
         }
-        slots[at] = high;
-        slots[at + 1] = low;
-        slots[at + 2] = change + 1L;
+        slots[at] = hash.asLong();
+        slots[at + 1] = secondHalf(hash);
+        slots[at + 2] = 2;
         if (++hashes > slots.length / SLOT / 4 * 3) {
             grow();
         }
-        return change;
+        return false;
+    }
+
+    /** Removes it once, and says whether it is still there. It must have been added. */
+    boolean remove(HashCode hash) {
+        return --slots[find(hash) + 2] > 1;
+    }
+
+    private static long secondHalf(HashCode hash) {
+        return ByteBuffer.wrap(hash.asBytes()).getLong(Long.BYTES);
+    }
+
+    private int find(HashCode hash) {
+        return find(hash.asLong(), secondHalf(hash));
     }
 
     /** The slot of the hash, or else the free one for it. */
-    private int find(long high, long low) {
-        int at = ((int) high & (slots.length / SLOT - 1)) * SLOT;
-        while (slots[at + 2] != 0 && (slots[at] != high || slots[at + 1] != low)) {
+    private int find(long first, long second) {
+        int at = ((int) first & (slots.length / SLOT - 1)) * SLOT;
+        while (slots[at + 2] != 0 && (slots[at] != first || slots[at + 1] != second)) {
             at = at + SLOT == slots.length ? 0 : at + SLOT;
         }
         return at;

@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +56,7 @@ final class PrimaryKeys {
                 .toList();
         formats = types.stream().map(type -> CellFormat.of(type, zone)).toList();
         for (Path file : newFiles) {
-            keysOf(file).forEach(cells -> repeatsAKey |= coming.add(hash(cells), 1) > 1);
+            keysOf(file).forEach(cells -> repeatsAKey |= coming.add(hash(cells)));
         }
     }
 
@@ -71,12 +72,13 @@ final class PrimaryKeys {
         }
         ImmutableLongArray.Builder replaced = ImmutableLongArray.builder();
         long staying = 0;
+        boolean startsWithBom = false;
         DataFileReader rows = keysOf(file);
         for (@Nullable Writable[] cells = rows.next(); cells != null; cells = rows.next()) {
-            if (coming.add(hash(cells), isNew ? -1 : 0) > 0) {
+            if (isNew ? coming.remove(hash(cells)) : coming.contains(hash(cells))) {
                 replaced.add(rows.rowStart()).add(rows.rowEnd());
             } else {
-                staying++;
+                startsWithBom |= staying++ == 0 && rows.rowStartsWithBom();
             }
         }
         ImmutableLongArray bounds = replaced.build();
@@ -84,16 +86,20 @@ final class PrimaryKeys {
             return Optional.empty();
         }
         StagedFile kept = scratch.get();
-        copyWithout(bounds, file, kept.path());
-        kept.adopt(staying, new PlainFile(file, table.columns(), zone).isKnownToBePlain());
+        // At the very start of a file, a text's U+FEFF would be read as a byte order mark.
+        boolean needsBlankLine = startsWithBom && bounds.get(0) == 0;
+        Files.writeString(kept.path(), needsBlankLine ? "\n" : "");
+        appendWithout(bounds, file, kept.path());
+        kept.adopt(staying, !needsBlankLine && new PlainFile(file, table.columns(), zone).isKnownToBePlain());
         return Optional.of(kept.path());
     }
 
     /** @param bounds the start and the end of each range of bytes that is left out */
-    private static void copyWithout(ImmutableLongArray bounds, Path from, Path to) throws IOException {
+    private static void appendWithout(ImmutableLongArray bounds, Path from, Path to) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
         try (InputStream in = new BufferedInputStream(Files.newInputStream(from), BUFFER_BYTES);
-                OutputStream out = new BufferedOutputStream(Files.newOutputStream(to), BUFFER_BYTES)) {
+                OutputStream out =
+                        new BufferedOutputStream(Files.newOutputStream(to, StandardOpenOption.APPEND), BUFFER_BYTES)) {
             for (int i = 0; i < bounds.length(); i += 2) {
                 IOUtils.copyLarge(in, out, 0, bounds.get(i) - (i == 0 ? 0 : bounds.get(i - 1)), buffer);
                 in.skipNBytes(bounds.get(i + 1) - bounds.get(i));

@@ -175,6 +175,10 @@ final class CsvScanner {
         return again;
     }
 
+    boolean rowStartsWithBom() {
+        return startsWithBom(buffer, rowStart, limit);
+    }
+
     long rowStartInFile() {
         return foundFrom;
     }

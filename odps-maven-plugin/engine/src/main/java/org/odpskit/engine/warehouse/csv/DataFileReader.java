@@ -108,6 +108,10 @@ public final class DataFileReader implements RowReader.OnDemand {
         return scanner.rowStartInFile();
     }
 
+    public boolean rowStartsWithBom() {
+        return scanner.rowStartsWithBom();
+    }
+
     public long rowEnd() {
         return scanner.rowEndInFile();
     }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +54,15 @@ class UpsertTest {
         sql.run("insert into t select cast(" + value + " as " + type + "), 'new'");
 
         assertThat(sql.rows("select v from t")).containsExactly("new");
+    }
+
+    @Test
+    void aKeyThatComesToTheStartOfItsFileStaysWhole() throws IOException {
+        store("string", "a,1\n\uFEFFb,2\nb,3\n");
+
+        sql.run("insert into t values ('a', '9')");
+
+        assertThat(sql.rows("select length(id), v from t order by v")).containsExactly("2|2", "1|3", "1|9");
     }
 
     @ParameterizedTest
