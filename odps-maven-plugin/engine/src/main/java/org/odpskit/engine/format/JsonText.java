@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
 
-/** The text of a value of the JSON type. As on MaxCompute, it keeps neither spaces nor the order of keys. */
+/** The text of a value of the JSON type. As on MaxCompute, it keeps neither spaces nor the order of keys. SQL relies on that form, so it takes a stored cell as it is only if it {@link #isNormal}. */
 public final class JsonText {
     private JsonText() {}
 
@@ -75,13 +75,18 @@ public final class JsonText {
 
     /** Gson needs a new writer for each text, so it gets only those that may need an escape. */
     private static StringBuilder quote(String text, StringBuilder out) {
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (next < ' ' || next == '"' || next == '\\' || next == '\u2028' || next == '\u2029') {
-                return out.append(new JsonPrimitive(text));
+        boolean needsEscape = false;
+        for (int i = 0; i < text.length(); ) {
+            int next = text.codePointAt(i);
+            if (next >= Character.MIN_SURROGATE && next <= Character.MAX_SURROGATE) {
+                throw new CellException("JSON whose escapes each give a whole character");
             }
+            needsEscape |= next < ' ' || next == '"' || next == '\\' || next == '\u2028' || next == '\u2029';
+            i += Character.charCount(next);
         }
-        return out.append('"').append(text).append('"');
+        return needsEscape
+                ? out.append(new JsonPrimitive(text))
+                : out.append('"').append(text).append('"');
     }
 
     private static String number(String digits) {

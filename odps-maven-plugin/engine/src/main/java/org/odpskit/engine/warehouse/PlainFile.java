@@ -26,6 +26,10 @@ import org.odpskit.engine.warehouse.csv.PlainRows;
  */
 public final class PlainFile {
     private static final String ATTRIBUTE = "odpskit.plain";
+
+    /** Raise it when {@link PlainRows} becomes stricter, so that older answers no longer count. */
+    private static final int RULES = 2;
+
     private static final long NOT_PLAIN = -1;
 
     /** A smaller file is checked as quickly as its attribute is read. */
@@ -48,7 +52,8 @@ public final class PlainFile {
                 .map(column -> column.getTypeInfo().getTypeName())
                 .collect(joining(","));
         version = Hashing.murmur3_128()
-                        .hashString(bytes + " " + facts.lastModifiedTime() + " " + zone + " " + types, UTF_8)
+                        .hashString(
+                                RULES + " " + bytes + " " + facts.lastModifiedTime() + " " + zone + " " + types, UTF_8)
                 + " ";
         fileKey = String.valueOf(requireNonNullElse(facts.fileKey(), path));
     }

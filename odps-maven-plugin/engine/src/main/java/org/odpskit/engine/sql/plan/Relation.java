@@ -143,7 +143,7 @@ public sealed interface Relation {
         }
     }
 
-    /** A query of WITH. It is computed once, however often it is read. */
+    /** A query of WITH, or the rows of a MERGE. It is computed once, however often it is read. */
     record Shared(Relation input) implements Unary {}
 
     /**

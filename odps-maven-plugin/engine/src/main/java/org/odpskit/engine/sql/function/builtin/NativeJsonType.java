@@ -9,7 +9,7 @@ import org.odpskit.engine.sql.plan.NativeForm;
 
 /** The native forms of the functions on the JSON type. Its values are {@link JsonText}, so they need no check. */
 final class NativeJsonType {
-    /** DuckDB writes what it finds anew. It spells these escapes and numbers in another way. */
+    /** DuckDB writes what it finds anew. It spells rare characters, and numbers such as 1.0E-4, 1.0E7 and 1.0E300, in another way. */
     private static final String RESPELT = "\\\\u|[\\x{2028}\\x{2029}]|\\de|0\\.000|\\d{8}\\.|\\.\\d{9}";
 
     private static final String SPELT_ALIKE =

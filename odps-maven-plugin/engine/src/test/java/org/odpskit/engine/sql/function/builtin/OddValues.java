@@ -1,6 +1,5 @@
 package org.odpskit.engine.sql.function.builtin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
@@ -299,9 +298,7 @@ final class OddValues {
     private String typedJson(int depth) {
         while (true) {
             try {
-                // No column holds half a surrogate pair.
-                return new String(
-                        JsonCasts.parse(json(depth, random.nextInt(4) > 0)).getBytes(UTF_8), UTF_8);
+                return JsonCasts.parse(json(depth, random.nextInt(4) > 0));
             } catch (UserException notValid) {
                 // Another is drawn.
             }
