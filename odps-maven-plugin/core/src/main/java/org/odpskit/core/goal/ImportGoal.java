@@ -8,6 +8,7 @@ import org.odpskit.core.target.transfer.TableImport;
 import org.odpskit.engine.error.Wording;
 import org.odpskit.engine.files.FileContext;
 import org.odpskit.engine.files.ImportOptions;
+import org.odpskit.engine.files.ParquetQuery;
 import org.odpskit.engine.table.TableRef;
 import org.odpskit.engine.table.WriteMode;
 
@@ -24,8 +25,12 @@ public final class ImportGoal {
             ImportOptions options,
             Runnable loadDuckDb) {
         long start = System.nanoTime();
-        Target target = context.target(destination.table()::equals);
         FileContext files = new FileContext(context.environment().zone(), new DuckDbOnDemand(loadDuckDb));
+        if (ParquetQuery.isWorthTrying(file)) {
+            // The driver loads on another core meanwhile.
+            files.duckDb().prepare();
+        }
+        Target target = context.target(destination.table()::equals);
         String rows =
                 new TableImport(file, files, options, context.console()).into(target, destination, mode, allowEmpty);
         context.console()

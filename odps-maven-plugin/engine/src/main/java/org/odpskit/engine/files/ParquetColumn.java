@@ -85,21 +85,18 @@ record ParquetColumn(
                 ? "(" + cast("(" + value + ").date - DATE '1970-01-01'", "HUGEINT") + " * 86400000000000 + epoch_ns(("
                         + value + ").time))"
                 : (inNanos ? "epoch_ns(" : "epoch_us(") + value + ")";
+        long perMilli = perSecond / 1000;
         if (encoding == null && !type.matches("TIMESTAMP(TZ.*| WITH TIME ZONE)")) {
-            long perMilli = perSecond / 1000;
-            count = "(" + count + " - " + ZoneOffsets.of(zone).atInSql(cast(count + " // " + perMilli, "BIGINT"))
-                    + " * " + perMilli + ")";
+            count += " - " + ZoneOffsets.of(zone).atInSql(cast(count + " // " + perMilli, "BIGINT")) + " * " + perMilli;
         }
         BigInteger unit = BigInteger.valueOf(perSecond);
-        String usual = count + " >= " + unit.multiply(BigInteger.valueOf(FIRST_SECOND)) + " AND " + count + " < "
+        String usual = "n >= " + unit.multiply(BigInteger.valueOf(FIRST_SECOND)) + " AND n < "
                 + unit.multiply(BigInteger.valueOf(END_SECOND));
         String inJava = parser.parse(text, wanted);
-        return wanted.equals(Types.TIMESTAMP)
-                ? choose(usual, cast(count, "HUGEINT") + " * " + 1_000_000_000 / perSecond, inJava)
-                : choose(
-                        usual + " AND " + count + " % " + perSecond / 1000 + " = 0",
-                        cast(count + " // " + perSecond / 1000, "BIGINT"),
-                        inJava);
+        String converted = wanted.equals(Types.TIMESTAMP)
+                ? choose(usual, cast("n", "HUGEINT") + " * " + 1_000_000_000 / perSecond, inJava)
+                : choose(usual + " AND n % " + perMilli + " = 0", cast("n // " + perMilli, "BIGINT"), inJava);
+        return "invoke(lambda n: " + converted + ", " + count + ")";
     }
 
     private String choose(String isUsual, String usual, String other) {

@@ -38,6 +38,7 @@ import org.odpskit.engine.sql.session.TableScript;
 import org.odpskit.engine.table.Partition;
 import org.odpskit.engine.table.TableRef;
 import org.odpskit.engine.table.WriteMode;
+import org.odpskit.engine.warehouse.Snapshot;
 import org.odpskit.engine.warehouse.Warehouse;
 
 /** Rows that DuckDB carries alone, against the same rows through Java. */
@@ -279,6 +280,28 @@ class DirectTransferTest {
 
         assertThat(direct.load(file)).contains(outcome).isEqualTo(java.load(file));
         assertSame(direct.rows(), java.rows());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"32, true", "10, false", "13, false"})
+    void aStoredFileIsMarkedAsPlainUnlessATextBreaksItsLine(int character, boolean isPlain) throws Exception {
+        Path file = parquet("in.parquet", "h || CASE i WHEN 11000 THEN chr(" + character + ") ELSE '' END AS s");
+        Side direct = new Side(true, "(s string)");
+        TableRef table = TableRef.parse("t", "local");
+
+        assertThat(isStoredByDuckDb(direct, file)).isTrue();
+
+        try (Snapshot stored = direct.warehouse.snapshot(List.of(table))) {
+            assertThat(stored.parts(table)
+                            .get(0)
+                            .splits()
+                            .get(0)
+                            .file(zone)
+                            .orElseThrow()
+                            .rows()
+                            .isPresent())
+                    .isEqualTo(isPlain);
+        }
     }
 
     @ParameterizedTest

@@ -226,17 +226,18 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    /** Any thread may call it. Several of DuckDB's threads each hold the text of a whole row group, while one alone streams it. */
-    void copy(String sql) {
+    /** Gives the number of rows. Any thread may call it. Several of DuckDB's threads each hold the text of a whole row group, while one alone streams it. */
+    long copy(String sql) {
         try (Connection own = instance.connection.duplicate();
                 Statement statement = own.createStatement()) {
             statement.execute(sql);
+            return statement.getLargeUpdateCount();
         } catch (SQLException e) {
             if (!Failures.isOutOfMemory(e)) {
                 throw instance.failures.explain(e);
             }
             useThreads(1);
-            execute(sql);
+            return execute(sql);
         }
     }
 

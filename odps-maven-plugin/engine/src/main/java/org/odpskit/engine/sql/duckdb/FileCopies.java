@@ -41,7 +41,7 @@ public record FileCopies(DuckDb database) {
         // Only rows that are to be divided among partitions need a table, and its row numbers.
         String table = columns.size() > into.columns().size()
                 ? database.createTable("SELECT " + values + " FROM " + query.scan())
-                : "(SELECT " + values + ", CAST(0 AS BIGINT) AS rowid FROM " + query.scan() + ")";
+                : "(SELECT " + values + " FROM " + query.scan() + ")";
         try (ResultRows rows = database.rowsOf(table, query.rows(), query.types())) {
             return database.asFiles(rows, into, columns, query.places());
         }

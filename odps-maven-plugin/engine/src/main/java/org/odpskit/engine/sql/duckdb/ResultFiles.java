@@ -5,26 +5,25 @@ import static java.util.stream.Collectors.joining;
 
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
-import com.aliyun.odps.type.AbstractCharTypeInfo;
 import com.aliyun.odps.type.MapTypeInfo;
 import com.aliyun.odps.type.TypeInfo;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
+import com.google.common.primitives.Ints;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiPredicate;
 import java.util.function.IntToLongFunction;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.error.UserException;
 import org.odpskit.engine.format.CellException;
-import org.odpskit.engine.sql.plan.NativeTimes;
+import org.odpskit.engine.sql.plan.Expr;
 import org.odpskit.engine.table.AutoPartition;
 import org.odpskit.engine.table.TableDefinition;
 import org.odpskit.engine.table.TableName;
@@ -49,26 +48,26 @@ public final class ResultFiles {
     /** More partitions are sorted first, unless they follow each other already. */
     private static final int MOST_SCANS = 16;
 
-    /** So that a whole row stays within what DuckDB reads. */
-    private static final int LONGEST_ROW = 1 << 18;
-
     private final DuckDb database;
     private final TableName name;
     private final List<TypeInfo> types;
     private final List<String> values;
-    private final int[] notNull;
+    private final RowChecks checks;
     private final long rows;
     private String table;
     private List<String> partitionValues;
     private List<Part> parts = List.of();
 
+    /** Whether the rows come from a query, which is to run only once. They are then checked while they are written. */
+    private final boolean isStreamed;
+
     /**
      * The rows of one partition.
      *
      * @param partition the values of the partition columns that the rows name
-     * @param isPlain whether its file is known to be one that DuckDB may read again
+     * @param hasLineBreaks whether one of its texts is known to hold a line break
      */
-    public record Part(List<String> partition, long rows, long first, long last, boolean isPlain) {
+    public record Part(List<String> partition, long rows, long first, long last, boolean hasLineBreaks) {
         private boolean isContiguous() {
             return last - first + 1 == rows;
         }
@@ -78,11 +77,13 @@ public final class ResultFiles {
         this.database = database;
         table = result.table();
         rows = result.count();
+        isStreamed = table.startsWith("(");
         name = into.name();
         types = Lists.transform(into.columns(), Column::getTypeInfo);
         values = columns.subList(0, types.size());
         partitionValues = columns.subList(types.size(), columns.size());
-        notNull = into.places(into.traits().notNull());
+        checks = new RowChecks(
+                types, values, Ints.asList(into.places(into.traits().notNull())));
     }
 
     /**
@@ -131,6 +132,10 @@ public final class ResultFiles {
 
     /** Says whether DuckDB can write the rows. */
     private boolean divide() {
+        if (isStreamed) {
+            parts = List.of(new Part(List.of(), rows, 0, rows - 1, false));
+            return true;
+        }
         long most = Math.min(MOST_PARTITIONS, rows / FEWEST_PARTITION_ROWS);
         List<List<@Nullable Object>> found = database.rows(survey() + " LIMIT " + (most + 1));
         int width = partitionValues.size();
@@ -152,39 +157,15 @@ public final class ResultFiles {
 
     /** For each partition: its values, three numbers, and whether it is irregular or has line breaks. */
     private String survey() {
-        Stream<String> irregular = Streams.concat(
-                Stream.of(each(ResultFiles::isText, "max(coalesce(strlen(%s), 0)) + ")
-                        .collect(joining("", "", "0 > " + LONGEST_ROW))),
-                each(Types.BIGINT::equals, "min(%s) < -" + Long.MAX_VALUE),
-                each(type -> type.equals(Types.DOUBLE) || type.equals(Types.FLOAT), "NOT bool_and(isfinite(%s))"),
-                each(
-                        Types.DATE::equals,
-                        "min(%1$s) < " + NativeTimes.FIRST_DAY + " OR max(%1$s) > " + NativeTimes.LAST_DAY),
-                IntStream.range(0, types.size())
-                        .filter(i -> types.get(i) instanceof AbstractCharTypeInfo)
-                        .mapToObj(i -> "max(length(" + values.get(i) + ")) > "
-                                + ((AbstractCharTypeInfo) types.get(i)).getLength()),
-                Arrays.stream(notNull).mapToObj(i -> "count(" + values.get(i) + ") < count(*)"));
-        Stream<String> breaks =
-                each(ResultFiles::isText, "bool_or(contains(%1$s, chr(10)) OR contains(%1$s, chr(13)))");
-        Stream<String> facts = Stream.of("count(*)", "min(rowid) AS first", "max(rowid)", any(irregular), any(breaks));
+        Stream<String> facts = Stream.of(
+                "count(*)",
+                "min(rowid) AS first",
+                "max(rowid)",
+                "bool_or(" + checks.isIrregular() + ")",
+                "bool_or(" + checks.hasLineBreak() + ")");
         return Stream.concat(partitionValues.stream(), facts).collect(joining(", ", "SELECT ", " FROM " + table))
                 + (partitionValues.isEmpty() ? "" : " GROUP BY " + String.join(", ", partitionValues))
                 + " ORDER BY first";
-    }
-
-    private Stream<String> each(Predicate<TypeInfo> kind, String template) {
-        return IntStream.range(0, types.size())
-                .filter(i -> kind.test(types.get(i)))
-                .mapToObj(i -> template.formatted(values.get(i)));
-    }
-
-    private static String any(Stream<String> conditions) {
-        return Stream.concat(conditions, Stream.of("false")).collect(joining(" OR "));
-    }
-
-    private static boolean isText(TypeInfo type) {
-        return type.equals(Types.STRING) || type.equals(Types.JSON) || type instanceof AbstractCharTypeInfo;
     }
 
     private Part part(List<@Nullable Object> row) {
@@ -195,7 +176,7 @@ public final class ResultFiles {
                 number.applyAsLong(0),
                 number.applyAsLong(1),
                 number.applyAsLong(2),
-                !Boolean.TRUE.equals(row.get(width + 4)) && types.stream().allMatch(StoredText::isNative));
+                Boolean.TRUE.equals(row.get(width + 4)));
     }
 
     /**
@@ -219,33 +200,55 @@ public final class ResultFiles {
     }
 
     /**
-     * Writes a part to a file. Several threads may call the writer at once.
+     * Writes a part to a file, and says whether that is known to be plain. Several threads may call the writer at once.
      *
      * @param imported whether a DECIMAL keeps the zeros at its end, as in any import
      */
-    public BiConsumer<Part, Path> writer(boolean imported) {
+    public BiPredicate<Part, Path> writer(boolean imported) {
         String columns = IntStream.range(0, types.size())
                 .mapToObj(i -> (imported && Types.isDecimal(types.get(i))
                                 ? values.get(i)
                                 : database.text.print(values.get(i), types.get(i)))
                         + " AS c" + i)
                 .collect(joining(", "));
-        return (part, file) -> write(part, file, columns);
+        return (part, file) -> {
+            AtomicBoolean hasLineBreaks = new AtomicBoolean(part.hasLineBreaks);
+            write(part, file, columns, isStreamed ? check(hasLineBreaks) : condition(part));
+            return !hasLineBreaks.get() && types.stream().allMatch(StoredText::isNative);
+        };
     }
 
-    private void write(Part part, Path file, String columns) {
+    /** A condition that holds for every row, unless it fails. */
+    private String check(AtomicBoolean hasLineBreaks) {
+        String note = database.register(new Expr.JavaCall(
+                calls -> {
+                    hasLineBreaks.set(true);
+                    return Collections.nCopies(calls.size(), 0L);
+                },
+                true,
+                List.of(new Expr.Symbol(0, Types.BIGINT)),
+                Types.BIGINT));
+        return "CASE WHEN %s THEN error('not written') WHEN %s THEN %s(0) = 0 ELSE true END"
+                .formatted(checks.isIrregular(), checks.hasLineBreak(), note);
+    }
+
+    private void write(Part part, Path file, String columns, String condition) {
         // Our reader trims a bare text, and takes an empty one alone for a blank line. Quotes cost less than to look
         // for those.
         String names = IntStream.range(0, types.size())
-                .filter(i -> isText(types.get(i)) || !StoredText.isNative(types.get(i)))
+                .filter(i -> RowChecks.isText(types.get(i)) || !StoredText.isNative(types.get(i)))
                 .mapToObj(i -> "c" + i)
                 .collect(joining(", "));
         String quoted = names.isEmpty() ? "" : ", FORCE_QUOTE (" + names + ")";
         try {
-            database.copy("COPY (SELECT " + columns + " FROM " + table + " WHERE " + condition(part) + ") TO "
+            long written = database.copy("COPY (SELECT " + columns + " FROM " + table + " WHERE " + condition + ") TO "
                     + DuckTypes.quote(file.toAbsolutePath().toString())
                     + " (FORMAT csv, HEADER false, NULLSTR '\\N', NEW_LINE '\\n', COMPRESSION 'none', USE_TMP_FILE false"
                     + quoted + ")");
+            if (written != part.rows) {
+                throw new UserException(
+                        "The rows for table " + name + " changed while they were written.", "Run the command again.");
+            }
         } catch (CellException e) {
             throw new UserException(
                     "A column of table " + name + " needs " + e.getMessage() + ".",

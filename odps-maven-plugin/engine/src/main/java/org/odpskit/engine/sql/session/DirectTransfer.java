@@ -13,7 +13,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.odpskit.engine.error.UserException;
@@ -74,7 +74,7 @@ public record DirectTransfer(Warehouse warehouse) {
             }
             WarehouseWriter store = new WarehouseWriter(transaction, table, warehouse.partitions(table.name()), mode);
             Set<Partition> written = new HashSet<>();
-            BiConsumer<ResultFiles.Part, Path> writer = files.writer(true);
+            BiPredicate<ResultFiles.Part, Path> writer = files.writer(true);
             for (ResultFiles.Part part : files.parts()) {
                 Partition partition = Writes.partitionOf(part.partition(), table, fixed);
                 // The rows of hh=2 and hh=02 would lose their order.
@@ -82,8 +82,7 @@ public record DirectTransfer(Warehouse warehouse) {
                     return OptionalInt.empty();
                 }
                 StagedFile staged = store.newFile(partition);
-                writer.accept(part, staged.path());
-                staged.adopt(part.rows(), part.isPlain());
+                staged.adopt(part.rows(), writer.test(part, staged.path()));
             }
             return OptionalInt.of(written.size());
         }

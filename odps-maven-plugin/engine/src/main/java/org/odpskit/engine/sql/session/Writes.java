@@ -21,7 +21,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -114,14 +114,14 @@ final class Writes implements AutoCloseable {
     }
 
     private void store(ResultFiles result, Map<ResultFiles.Part, StagedFile> staged) {
-        BiConsumer<ResultFiles.Part, Path> writer = result.writer(false);
+        BiPredicate<ResultFiles.Part, Path> writer = result.writer(false);
         Queue<Map.Entry<ResultFiles.Part, StagedFile>> pending = new ConcurrentLinkedQueue<>(staged.entrySet());
         Map<ResultFiles.Part, PlainFile> files = new ConcurrentHashMap<>();
         runTogether(Collections.<Runnable>nCopies(result.prepareWriters(context.options.threads()), () -> {
             for (var next = pending.poll(); next != null; next = pending.poll()) {
                 ResultFiles.Part part = next.getKey();
-                writer.accept(part, next.getValue().path());
-                files.put(part, next.getValue().adopt(part.rows(), part.isPlain()));
+                boolean isPlain = writer.test(part, next.getValue().path());
+                files.put(part, next.getValue().adopt(part.rows(), isPlain));
             }
         }));
         files.forEach((part, file) -> result.keep(part, file.identity(), file.bytes()));
