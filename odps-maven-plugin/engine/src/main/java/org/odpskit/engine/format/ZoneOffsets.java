@@ -85,13 +85,14 @@ public final class ZoneOffsets {
         return isClear ? offsetsBefore[next] : NONE;
     }
 
-    /** As {@link #at} in DuckDB's SQL, with NULL for none. It computes its operand twice. */
+    /** As {@link #at} in DuckDB's SQL, with NULL for none. It computes its operand more than once. */
     public String atInSql(String millis) {
         String lookUp = FUNCTION + "(" + millis + ", '" + zone.getId() + "')";
         return fixedSince > LAST_MILLIS
                 ? lookUp
                 : "(CASE WHEN " + millis + " BETWEEN " + fixedSince + " AND " + LAST_MILLIS + " THEN CAST(" + last
-                        + " AS BIGINT)" + (changes.length == 0 ? "" : " ELSE " + lookUp) + " END)";
+                        + " AS BIGINT)" + (changes.length == 0 ? "" : " WHEN " + millis + " IS NOT NULL THEN " + lookUp)
+                        + " END)";
     }
 
     /** Whether the clocks ever jump forward to another day. Otherwise a skipped time still has its day. */
