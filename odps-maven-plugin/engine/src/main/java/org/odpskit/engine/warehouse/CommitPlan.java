@@ -30,6 +30,9 @@ final class CommitPlan {
     private final Set<Path> removed = new HashSet<>();
     private final Map<TableRef, Integer> nextNumbers = new HashMap<>();
 
+    /** Those of an UPDATE, DELETE or MERGE. The rows that replace theirs have the same primary keys. */
+    private final Set<TableRef> changedPartitions = new HashSet<>();
+
     CommitPlan(WarehousePaths paths, Journal journal) {
         this.paths = paths;
         this.journal = journal;
@@ -62,6 +65,7 @@ final class CommitPlan {
                             + " while this statement was changing its rows, so this one has changed nothing.",
                     "Run the statement again.");
         }
+        changedPartitions.add(ref);
     }
 
     /** @param writes all that go to one partition */
@@ -94,7 +98,11 @@ final class CommitPlan {
                 .map(StagedFile::path)
                 .toList());
         if (!table.table().traits().primaryKey().isEmpty()) {
-            upsert(table, destination, added, zone);
+            int withOldKeys = writes.stream()
+                    .filter(write -> write.mode() == WriteMode.REPLACE && changedPartitions.contains(ref))
+                    .mapToInt(write -> write.finish().size())
+                    .sum();
+            upsert(table, destination, added, withOldKeys, zone);
         }
         Path folder = table.folderFor(ref.partition());
         nextNumbers.putIfAbsent(ref, firstFreeNumber(table.entries(ref.partition())));
@@ -104,9 +112,14 @@ final class CommitPlan {
         }
     }
 
-    /** Happens under the lock, so that it also meets the rows that another writer has just added. */
-    private void upsert(TableFolder table, Destination destination, List<Path> added, ZoneId zone) throws IOException {
-        PrimaryKeys keys = new PrimaryKeys(table.table(), added, zone);
+    /**
+     * Happens under the lock, so that it also meets the rows that another writer has just added.
+     *
+     * @param withOldKeys how many of the added files, from the first on, bring no new key
+     */
+    private void upsert(TableFolder table, Destination destination, List<Path> added, int withOldKeys, ZoneId zone)
+            throws IOException {
+        PrimaryKeys keys = new PrimaryKeys(table.table(), added.subList(withOldKeys, added.size()), zone);
         List<Path> rewritten = new ArrayList<>();
         for (Path old : table.dataFiles(destination.ref().partition())) {
             Optional<Path> rest = removed.contains(old)
@@ -120,7 +133,7 @@ final class CommitPlan {
         for (int i = 0; i < added.size(); i++) {
             added.set(
                     i,
-                    keys.withoutReplacedRows(added.get(i), true, destination::scratchFile)
+                    keys.withoutReplacedRows(added.get(i), i >= withOldKeys, destination::scratchFile)
                             .orElse(added.get(i)));
         }
         added.addAll(0, rewritten);
