@@ -37,7 +37,7 @@ import org.odpskit.engine.sql.session.SqlOptions;
 import org.odpskit.engine.warehouse.Warehouse;
 
 /**
- * Four nights of SQL against the same work in DuckDB's own functions and tables. Both start from one CSV file, in this
+ * Five nights of SQL against the same work in DuckDB's own functions and tables. Both start from one CSV file, in this
  * JVM. {@code -Dnights.rows} sets its size.
  */
 class NightsBenchmark {
@@ -74,7 +74,11 @@ class NightsBenchmark {
                     "id BIGINT, buyer BIGINT, item BIGINT, bought DATETIME, price DECIMAL(10,2), seen STRING",
                     """
                     i, pick(1, 200000), pick(2, 5000), strftime(placed, '%Y-%m-%d %H:%M:%S 000'),
-                    CAST(pick(3, 100000) / 100 AS DECIMAL(10, 2)), concat_ws(';', pick(4, 5000), pick(5, 5000), pick(6, 5000))"""));
+                    CAST(pick(3, 100000) / 100 AS DECIMAL(10, 2)), concat_ws(';', pick(4, 5000), pick(5, 5000), pick(6, 5000))"""),
+            new Night("members", "id BIGINT, born DATETIME, profile STRING, earned BIGINT", """
+                    i, strftime(TIMESTAMP '1950-01-01 12:00:00' + to_days(CAST(pick(1, 20000) AS INTEGER)), '%Y-%m-%d %H:%M:%S 000'),
+                    json_object('points', pick(2, 9000), 'address', json_object('street', 'Road ' || pick(3, 900), 'city', 'City ' || pick(4, 300))),
+                    pick(5, 100)"""));
 
     @TempDir
     Path folder;
