@@ -92,7 +92,7 @@ final class StoredText {
                 orElse(
                         DuckTypes.cast(
                                 shiftNanos(
-                                        "epoch_ns(CASE WHEN %1$s >= '%2$s' AND %1$s < '%3$s' THEN CAST(%1$s AS TIMESTAMP_NS) END)"
+                                        "epoch_ns(CASE WHEN %1$s >= '%2$s' AND %1$s < '%3$s' THEN TRY_CAST(%1$s AS TIMESTAMP_NS) END)"
                                                 .formatted(field, FIRST_NANOS_YEAR, LAST_NANOS_YEAR),
                                         "-"),
                                 "HUGEINT"),
