@@ -1,5 +1,6 @@
 package org.odpskit.engine.warehouse;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -91,52 +92,54 @@ final class CommitPlan {
         for (Path old : superseded) {
             remove(old);
         }
-        List<Path> added = new ArrayList<>(writes.stream()
+        List<Path> kept = new ArrayList<>();
+        List<Path> added = new ArrayList<>();
+        writes.stream()
                 // Appended rows come last whenever they were written, since of two with one primary key the later wins.
                 .sorted(Comparator.comparing(write -> write.mode() == WriteMode.APPEND))
-                .flatMap(write -> write.finish().stream())
-                .map(StagedFile::path)
-                .toList());
-        if (!table.table().traits().primaryKey().isEmpty()) {
-            int withOldKeys = writes.stream()
-                    .filter(write -> write.mode() == WriteMode.REPLACE && changedPartitions.contains(ref))
-                    .mapToInt(write -> write.finish().size())
-                    .sum();
-            upsert(table, destination, added, withOldKeys, zone);
-        }
+                .forEach(write -> {
+                    boolean hasOldKeys = write.mode() == WriteMode.REPLACE && changedPartitions.contains(ref);
+                    write.finish().forEach(file -> (hasOldKeys ? kept : added).add(file.path()));
+                });
+        Iterable<Path> files = table.table().traits().primaryKey().isEmpty()
+                ? Iterables.concat(kept, added)
+                : upsert(table, destination, kept, added, zone);
         Path folder = table.folderFor(ref.partition());
         nextNumbers.putIfAbsent(ref, firstFreeNumber(table.entries(ref.partition())));
-        for (Path file : added) {
+        for (Path file : files) {
             int number = nextNumbers.merge(ref, 1, Integer::sum) - 1;
             journal.move(file, folder.resolve(destination.origin().fileName(file, number)));
         }
     }
 
     /**
-     * Happens under the lock, so that it also meets the rows that another writer has just added.
+     * Gives the files to store. It happens under the lock, so that it also meets the rows that another writer has just added.
      *
-     * @param withOldKeys how many of the added files, from the first on, bring no new key
+     * @param kept written files whose rows bring no new key
      */
-    private void upsert(TableFolder table, Destination destination, List<Path> added, int withOldKeys, ZoneId zone)
+    private List<Path> upsert(
+            TableFolder table, Destination destination, List<Path> kept, List<Path> added, ZoneId zone)
             throws IOException {
-        PrimaryKeys keys = new PrimaryKeys(table.table(), added.subList(withOldKeys, added.size()), zone);
-        List<Path> rewritten = new ArrayList<>();
+        PrimaryKeys keys = new PrimaryKeys(table.table(), added, zone);
+        List<Path> files = new ArrayList<>();
         for (Path old : table.dataFiles(destination.ref().partition())) {
             Optional<Path> rest = removed.contains(old)
                     ? Optional.empty()
                     : keys.withoutReplacedRows(old, false, destination::scratchFile);
             if (rest.isPresent()) {
                 remove(old);
-                rewritten.add(rest.get());
+                files.add(rest.get());
             }
         }
-        for (int i = 0; i < added.size(); i++) {
-            added.set(
-                    i,
-                    keys.withoutReplacedRows(added.get(i), i >= withOldKeys, destination::scratchFile)
-                            .orElse(added.get(i)));
+        for (Path file : kept) {
+            files.add(keys.withoutReplacedRows(file, false, destination::scratchFile)
+                    .orElse(file));
         }
-        added.addAll(0, rewritten);
+        for (Path file : added) {
+            files.add(keys.withoutReplacedRows(file, true, destination::scratchFile)
+                    .orElse(file));
+        }
+        return files;
     }
 
     private void remove(Path old) throws IOException {
