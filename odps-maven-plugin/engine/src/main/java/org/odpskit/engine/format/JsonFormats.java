@@ -2,6 +2,7 @@ package org.odpskit.engine.format;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.odpskit.engine.format.JsonText.quote;
 
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.data.IntervalDayTime;
@@ -22,7 +23,6 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import com.google.gson.JsonPrimitive;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,10 +134,6 @@ final class JsonFormats {
         StringJoiner object = new StringJoiner(",", "{", "}");
         fields.forEach((name, field) -> object.add(quote(name) + ":" + field.write(values.next())));
         return object.toString();
-    }
-
-    private static String quote(String text) {
-        return new JsonPrimitive(text).toString();
     }
 
     private static long member(JsonElement json, String name) {

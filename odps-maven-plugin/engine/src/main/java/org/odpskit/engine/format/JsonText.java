@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
 
-/** The text of a value of the JSON type. As on MaxCompute, it keeps neither spaces nor the order of keys. SQL relies on that form, so it takes a stored cell as it is only if it {@link #isNormal}. */
+/**
+ * The text of a value of the JSON type. As on MaxCompute, it keeps neither spaces nor the order of keys. SQL relies on that
+ * form, so it takes a stored cell as it is only if it {@link #isNormal}.
+ */
 public final class JsonText {
     private JsonText() {}
 
@@ -39,7 +42,7 @@ public final class JsonText {
         return switch (reader.peek()) {
             case BEGIN_OBJECT -> copyObject(reader, out);
             case BEGIN_ARRAY -> copyArray(reader, out);
-            case STRING -> quote(reader.nextString(), out);
+            case STRING -> out.append(quote(withWholeCharacters(reader.nextString())));
             case NUMBER -> out.append(number(reader.nextString()));
             case BOOLEAN -> out.append(reader.nextBoolean());
             default -> {
@@ -53,11 +56,12 @@ public final class JsonText {
         Map<String, StringBuilder> members = new TreeMap<>();
         reader.beginObject();
         while (reader.hasNext()) {
-            members.put(reader.nextName(), copy(reader, new StringBuilder()));
+            members.put(withWholeCharacters(reader.nextName()), copy(reader, new StringBuilder()));
         }
         reader.endObject();
         int start = out.append('{').length();
-        members.forEach((key, value) -> quote(key, out.length() > start ? out.append(',') : out)
+        members.forEach((key, value) -> out.append(out.length() > start ? "," : "")
+                .append(quote(key))
                 .append(':')
                 .append(value));
         return out.append('}');
@@ -73,20 +77,26 @@ public final class JsonText {
         return out.append(']');
     }
 
-    /** Gson needs a new writer for each text, so it gets only those that may need an escape. */
-    private static StringBuilder quote(String text, StringBuilder out) {
-        boolean needsEscape = false;
+    /** The text as a JSON string. Gson needs a new writer for each, so it gets only those that need an escape. */
+    public static String quote(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < ' ' || next == '"' || next == '\\' || next == '\u2028' || next == '\u2029') {
+                return new JsonPrimitive(text).toString();
+            }
+        }
+        return '"' + text + '"';
+    }
+
+    private static String withWholeCharacters(String text) {
         for (int i = 0; i < text.length(); ) {
             int next = text.codePointAt(i);
             if (next >= Character.MIN_SURROGATE && next <= Character.MAX_SURROGATE) {
                 throw new CellException("JSON whose escapes each give a whole character");
             }
-            needsEscape |= next < ' ' || next == '"' || next == '\\' || next == '\u2028' || next == '\u2029';
             i += Character.charCount(next);
         }
-        return needsEscape
-                ? out.append(new JsonPrimitive(text))
-                : out.append('"').append(text).append('"');
+        return text;
     }
 
     private static String number(String digits) {

@@ -62,9 +62,7 @@ public final class JsonCasts {
         if (value instanceof Boolean) {
             return value.toString();
         }
-        return value instanceof String text
-                ? new JsonPrimitive(text).toString()
-                : parse(Conversions.text(value, from, zone));
+        return value instanceof String text ? JsonText.quote(text) : parse(Conversions.text(value, from, zone));
     }
 
     static @Nullable Object fromJson(String text, TypeInfo to, ZoneId zone) {

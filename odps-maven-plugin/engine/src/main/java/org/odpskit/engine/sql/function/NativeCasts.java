@@ -10,6 +10,9 @@ import org.odpskit.engine.value.Types;
 
 /** The native forms of CAST. Each takes only values that convert, and so serves the Hive-compatible mode too. */
 public final class NativeCasts {
+    /** A JSON value, which loses its quotes if it is a string. Its escapes stay. */
+    public static final String WITHOUT_QUOTES = "CASE WHEN prefix($1, '\"') THEN $1[2:-2] ELSE $1 END";
+
     private static final String AS_TEXT = "CAST($1 AS VARCHAR)";
 
     /** DuckDB and Java spell a DOUBLE alike if it needs neither an exponent nor its last digits. */
@@ -83,7 +86,7 @@ public final class NativeCasts {
             return NativeForm.when("$1 IN ('true', 'false')", "$1");
         }
         NativeForm number = Types.isNumber(to) ? ofText("$a", to) : null;
-        return number == null ? null : number.withSteps("CASE WHEN prefix($1, '\"') THEN $1[2:-2] ELSE $1 END");
+        return number == null ? null : number.withSteps(WITHOUT_QUOTES);
     }
 
     private static @Nullable NativeForm toJson(TypeInfo from) {

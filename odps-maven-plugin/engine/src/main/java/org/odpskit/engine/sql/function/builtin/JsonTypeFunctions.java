@@ -173,9 +173,7 @@ public final class JsonTypeFunctions {
         return joined(
                 call,
                 "{",
-                members.keySet().stream()
-                        .map(key -> new JsonPrimitive(key) + ":")
-                        .toList(),
+                members.keySet().stream().map(key -> JsonText.quote(key) + ":").toList(),
                 List.copyOf(members.values()),
                 "}");
     }

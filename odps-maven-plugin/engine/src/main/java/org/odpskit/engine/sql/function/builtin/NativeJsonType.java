@@ -5,6 +5,7 @@ import static org.odpskit.engine.sql.plan.NativeForm.literal;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import org.odpskit.engine.format.JsonText;
+import org.odpskit.engine.sql.function.NativeCasts;
 import org.odpskit.engine.sql.plan.NativeForm;
 
 /** The native forms of the functions on the JSON type. Its values are {@link JsonText}, so they need no check. */
@@ -15,8 +16,7 @@ final class NativeJsonType {
     private static final String SPELT_ALIKE =
             "CASE WHEN NOT regexp_matches(v, '" + RESPELT + "') THEN v ELSE $java END";
 
-    static final NativeForm UNQUOTE =
-            NativeForm.when("NOT contains($1, chr(92))", "CASE WHEN prefix($1, '\"') THEN $1[2:-2] ELSE $1 END");
+    static final NativeForm UNQUOTE = NativeForm.when("NOT contains($1, chr(92))", NativeCasts.WITHOUT_QUOTES);
 
     private NativeJsonType() {}
 
