@@ -96,14 +96,14 @@ public final class NativeTimes {
         return once(millis, time -> "(CASE WHEN " + offsets.atInSql(time) + " IS NOT NULL THEN " + time + " END)");
     }
 
-    /** Local milliseconds as a value of the type. Those of a DATE must be checked already. */
+    /** Local milliseconds as a value of the type. */
     public String value(String local, TypeInfo type) {
-        return type.equals(Types.DATE) ? count(local, DAY) : ofInstant(toInstant(local), type);
+        return type.equals(Types.DATE) ? count(usable(local), DAY) : ofInstant(toInstant(local), type);
     }
 
     /** Moves $1 to other local milliseconds. */
     public NativeForm moved(TypeInfo from, String local, TypeInfo to) {
-        return keepingDigits(from, value(to.equals(Types.DATE) ? checked(local) : local, to));
+        return keepingDigits(from, value(local, to));
     }
 
     /** Moves $1 by elapsed time, whatever the clocks do meanwhile. The result is no DATE. */

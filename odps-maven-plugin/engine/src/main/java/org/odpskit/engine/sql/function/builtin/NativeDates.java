@@ -101,7 +101,7 @@ final class NativeDates {
 
     /** @param sign + or - */
     NativeForm addDays(String sign) {
-        return time(times.checked(DateUnit.DAY.addSql("$a", sign + "TRY_CAST($2 AS DECIMAL(9, 0))")), DATE);
+        return time(DateUnit.DAY.addSql("$a", sign + "TRY_CAST($2 AS DECIMAL(9, 0))"), DATE);
     }
 
     /** The last day of a month stays one. */
@@ -122,7 +122,7 @@ final class NativeDates {
     }
 
     NativeForm truncate(DateUnit unit) {
-        return time(type(0).equals(DATE) ? times.checked(unit.truncateSql("$a")) : unit.truncateSql("$a"), type(0));
+        return time(unit.truncateSql("$a"), type(0));
     }
 
     NativeForm between(DateUnit unit) {
