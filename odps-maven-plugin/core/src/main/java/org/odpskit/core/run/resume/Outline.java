@@ -80,10 +80,7 @@ record Outline(List<Stage> stages) {
         Stream<Node> ofDate = stages.stream()
                 .filter(stage -> stage.slot.date().equals(append.slot().date()))
                 .flatMap(stage -> stage.actions.stream());
-        return append.action().appends()
-                && newAppends(ofDate, history)
-                        .anyMatch(action -> append.written().stream()
-                                .anyMatch(ref -> action.writeOf(ref).isPresent()));
+        return append.action().appends() && newAppends(ofDate, history).anyMatch(action -> writesWhere(action, append));
     }
 
     private static Stream<Action> newAppends(Stream<Node> nodes, History history) {
@@ -166,18 +163,21 @@ record Outline(List<Stage> stages) {
     boolean isBeside(Attempt append, History history) {
         return !append.written().isEmpty()
                 && stages.stream()
-                        .anyMatch(stage -> stage.slot.equals(append.slot().wholeStep())
-                                && stage.hasOtherParameters(history)
-                                && (!append.action().appends()
-                                        || newAppends(stage.actions.stream(), history)
-                                                .findAny()
-                                                .isPresent())
-                                && stage.actions.stream()
-                                        .map(node -> node.today.get())
-                                        .noneMatch(action -> append.written().stream()
-                                                .anyMatch(ref ->
-                                                        action.writeOf(ref).isPresent())))
+                        .filter(stage ->
+                                stage.slot.equals(append.slot().wholeStep()) && stage.hasOtherParameters(history))
+                        .anyMatch(stage -> writesElsewhere(stage, append, history))
                 && !isTakenOver(append, stages, history);
+    }
+
+    /** A step that has no new append has lost the old one. */
+    private static boolean writesElsewhere(Stage stage, Attempt old, History history) {
+        return (!old.action().appends()
+                        || newAppends(stage.actions.stream(), history).findAny().isPresent())
+                && stage.actions.stream().noneMatch(node -> writesWhere(node.today.get(), old));
+    }
+
+    private static boolean writesWhere(Action action, Attempt old) {
+        return old.written().stream().anyMatch(ref -> action.writeOf(ref).isPresent());
     }
 
     /** The statement that has taken the place of an edited overwrite with dynamic partitions. */
