@@ -175,7 +175,7 @@ class NightsBenchmark {
         }
     }
 
-    /** A TEMP table holds structs, which the two spell differently. The tables that are made from it are compared. */
+    /** A TEMP table holds structs or JSON, which the two spell differently. The tables that are made from it are compared. */
     private static void assertEqualTables(LocalSql sql, Statement plain, String script) throws SQLException {
         for (String name : tables(script, "CREATE TABLE")) {
             LongSummaryStatistics ours = new LongSummaryStatistics();

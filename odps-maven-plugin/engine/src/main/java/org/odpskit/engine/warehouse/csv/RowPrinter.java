@@ -38,7 +38,7 @@ public final class RowPrinter {
         this.formats = CellFormat.of(columns, zone);
         this.common = CommonPrinters.of(columns, zone, true);
         this.times = new TimeText(zone, zone);
-        // A plain DECIMAL may have more digits than local SQL takes, and a task may write JSON in any spelling.
+        // A plain DECIMAL may have more digits than local SQL takes, and the spelling of JSON is not checked here.
         plain = columns.stream()
                 .map(Column::getTypeInfo)
                 .noneMatch(type -> type.equals(Types.JSON)
